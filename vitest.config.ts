@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.ts'],
+    // Loading the instruction table once a worker, not once a file, halves the suite's time.
+    isolate: false,
+    // Only a guard against hangs: no test measures speed.
+    testTimeout: 240_000,
+    hookTimeout: 240_000,
+  },
+});
