@@ -44,7 +44,7 @@ export interface Value {
 const MAX_EVALUATION_DEPTH = 1000;
 const MAX_EVALUATION_STEPS = 20_000;
 
-export function isAbsolute(value: Value | undefined): value is Value {
+export function isAbsolute(value: Value | undefined): value is Value & { plus?: undefined } {
   return value !== undefined && !value.plus && !value.minus;
 }
 
