@@ -1,3 +1,23 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+
+/** Makes the module `wave64:commands` from the files in bin/commands/ that define a command. */
+const findCommands = {
+  name: 'commands',
+  setup(build) {
+    const folder = resolve('bin/commands');
+    build.onResolve({ filter: /^wave64:commands$/ }, ({ path }) => ({ path, namespace: 'found' }));
+    build.onLoad({ filter: /./, namespace: 'found' }, () => {
+      const entries = readdirSync(folder)
+        .filter((file) => file.endsWith('.ts'))
+        .filter((file) => /^export default /m.test(readFileSync(join(folder, file), 'utf8')))
+        .sort()
+        .map((file) => `'${basename(file, '.ts')}': () => import('./${file}')`);
+      return { contents: `export default { ${entries.join(', ')} };`, resolveDir: folder };
+    });
+  },
+};
+
 /** What every bundle has in common. Files imported with `?raw` become strings. */
 export const bundleOptions = {
   bundle: true,
@@ -20,6 +40,7 @@ export const nodeOptions = {
   platform: 'node',
   mainFields: ['module', 'main'],
   external: ['pino'],
+  plugins: [findCommands],
   banner: {
     js: `import { createRequire as requireFrom } from 'node:module';
 const require = requireFrom(import.meta.url);`,

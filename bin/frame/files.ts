@@ -1,0 +1,143 @@
+import {
+  closeSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { InputError } from '../../isa/errors.ts';
+
+/** For files that are read whole: code, launch files and CSV. */
+const LARGEST_WHOLE_FILE = 2 ** 28;
+
+const CAUSES: Readonly<Record<string, string>> = {
+  ENOENT: 'there is no such file',
+  EISDIR: 'it is a folder',
+  ENOTDIR: 'part of its path is not a folder',
+  EEXIST: 'part of its path is not a folder',
+  EACCES: 'permission denied',
+  EPERM: 'permission denied',
+  EROFS: 'the file system is read-only',
+  ENOSPC: 'the disk is full',
+  ENAMETOOLONG: 'its name is too long',
+  ERR_INVALID_ARG_VALUE: 'that cannot be the name of a file',
+};
+
+/** Does something to a file, and turns the system's refusal into an `InputError`. */
+export function withFile<T>(verb: 'read' | 'write', path: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code === undefined) throw error;
+    throw new InputError(`cannot ${verb} ${path}: ${CAUSES[code] ?? message}`);
+  }
+}
+
+export function readBytes(path: string): Uint8Array {
+  return withFile('read', path, () => {
+    const status = statSync(path);
+    if (status.size > LARGEST_WHOLE_FILE) {
+      throw new InputError(`cannot read ${path}: it is over ${LARGEST_WHOLE_FILE / 2 ** 20} MiB`);
+    }
+    return readFileSync(path);
+  });
+}
+
+export function isFile(path: string): boolean {
+  try {
+    return !statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const unfinished = new Set<OutputFile>();
+let watching = false;
+
+function discardUnfinished(): void {
+  for (const file of unfinished) file.discard();
+}
+
+/** With a listener, a signal waits for the event loop, and so cannot cut a write short. */
+function discardOnExit(): void {
+  if (watching) return;
+  watching = true;
+  process.on('exit', discardUnfinished);
+  for (const signal of SIGNALS) {
+    process.once(signal, () => {
+      discardUnfinished();
+      if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
+    });
+  }
+}
+
+/** A file that takes its name only once it is whole. Ctrl-C or an error leaves nothing behind. */
+export class OutputFile {
+  private readonly descriptor: number;
+  private readonly destination: string;
+  /** Absent for a device or a pipe, which must be written in place. */
+  private readonly temporary: string | undefined;
+
+  constructor(readonly path: string) {
+    discardOnExit();
+    const existing = withFile('write', path, () => statSync(path, { throwIfNoEntry: false }));
+    this.destination = existing?.isFile() ? realpathSync(path) : path;
+    const folder = dirname(this.destination);
+    if (!existing || existing.isFile()) {
+      this.temporary = join(folder, `.${basename(path).slice(0, 100)}.${process.pid}.partial`);
+    }
+    this.descriptor = withFile('write', path, () => {
+      mkdirSync(folder, { recursive: true });
+      return openSync(this.temporary ?? path, 'w', existing?.mode);
+    });
+    unfinished.add(this);
+  }
+
+  write(data: string | Uint8Array): void {
+    withFile('write', this.path, () => {
+      if (typeof data === 'string') return writeFileSync(this.descriptor, data);
+      // One write takes less than 2 GiB.
+      for (let start = 0; start < data.length; start += 2 ** 30) {
+        writeFileSync(this.descriptor, data.subarray(start, start + 2 ** 30));
+      }
+    });
+  }
+
+  finish(): void {
+    const { temporary } = this;
+    unfinished.delete(this);
+    try {
+      withFile('write', this.path, () => {
+        closeSync(this.descriptor);
+        if (temporary) renameSync(temporary, this.destination);
+      });
+    } finally {
+      if (temporary) rmSync(temporary, { force: true });
+    }
+  }
+
+  /** Does nothing once the file is finished. */
+  discard(): void {
+    if (!unfinished.delete(this)) return;
+    closeSync(this.descriptor);
+    if (this.temporary) rmSync(this.temporary, { force: true });
+  }
+}
+
+/** Writes a whole file, and its folder if need be, or leaves what was there. */
+export function writeAtomically(path: string, ...parts: readonly (string | Uint8Array)[]): void {
+  const file = new OutputFile(path);
+  try {
+    for (const part of parts) file.write(part);
+    file.finish();
+  } finally {
+    file.discard();
+  }
+}
