@@ -1,0 +1,28 @@
+; The half-precision intrinsics of HIP and CUDA as macros, for gfx803, gfx900 and gfx906.
+; Written by `wave64 intrinsic --include`; wave64's docs/intrinsics.md describes it.
+;
+;   .include "wave64/fp16.inc"
+;   .set fp16_scratch, 10        ; v10 and up may be overwritten by the macros that say so
+;   __hfma2 v0, v1, v2, v3       ; the destination comes first, and may also be a source
+;
+; A half or a short is the low half of a VGPR: the high half is ignored in a source and undefined
+; in a result. No macro changes EXEC, MODE, SCC or a numbered SGPR, or needs wait states of its own.
+; They expect round-to-nearest, f16 denormals on, DX10_CLAMP on and FP16_OVFL off: the defaults.
+
+; LLVM names the generation in one way for HSA triples and in another for the rest.
+.ifdef .amdgcn.gfx_generation_number
+  .set .Lfp16_generation, .amdgcn.gfx_generation_number
+.else
+  .set .Lfp16_generation, .option.machine_version_major
+.endif
+
+; An inline constant fills the low half alone, so as a half2 it would silently mean (1.0, 0).
+.irp number, 0.5, 1.0, 2.0, 4.0, -0.5, -1.0, -2.0, -4.0, 1, 2, 4, -1, -2, -4
+  .set ".Lfp16_number \number", 1
+.endr
+
+.macro __fp16_half2_argument intrinsic, argument, operand
+  .ifdef ".Lfp16_number \operand"
+    .error "\intrinsic: argument \argument must be a register that holds a half2, not \operand"
+  .endif
+.endm
