@@ -1,0 +1,160 @@
+// What the timing model measures in a launch, and the figures that follow from it.
+import { STALL_REASONS, type StallReason } from '../execute/sink.ts';
+import { type Device, SIMDS_PER_CU } from './device.ts';
+
+/** What a launch can run out of. `address` is the vector memory path: address unit and L1. */
+export const RESOURCES = [
+  'valu',
+  'salu',
+  'lds',
+  'address',
+  'scalarCache',
+  'l2',
+  'dram',
+  'dispatcher',
+] as const;
+export type Resource = (typeof RESOURCES)[number];
+
+export const COUNTS = [
+  'groups',
+  'waves',
+  // Wave-instructions, by unit.
+  'valuInstructions',
+  'saluInstructions',
+  'smemInstructions',
+  'ldsInstructions',
+  'branchInstructions',
+  'vmemReads',
+  /** Stores and atomics. */
+  'vmemWrites',
+  /** Cycles that vector instructions took, summed over SIMDs, and the same times live lanes. */
+  'valuCycles',
+  'valuLaneCycles',
+  'saluCycles',
+  'ldsConflictCycles',
+  // What live lanes asked for.
+  'ldsBytes',
+  'loadedBytes',
+  'storedBytes',
+  // Requests, each for one line of 64 bytes. L1's are loads; L2's are of every kind.
+  'l1Hits',
+  'l1Misses',
+  'scalarHits',
+  'scalarMisses',
+  'instructionMisses',
+  'l2Hits',
+  'l2Misses',
+  'dramReadBytes',
+  'dramWrittenBytes',
+] as const;
+export type Count = (typeof COUNTS)[number];
+
+/** Every field is a sum over the launches that it covers. */
+export interface LaunchTiming {
+  readonly launches: number;
+  /** From the first dispatch to the last wave's end. */
+  readonly cycles: number;
+  /** The waves' lifetimes: `issueCycles` plus all `stalls`. */
+  readonly waveCycles: number;
+  readonly issueCycles: number;
+  readonly stalls: Readonly<Record<StallReason, number>>;
+  /** Launch overhead, which `cycles` leaves out. */
+  readonly overheadSeconds: number;
+  readonly counts: Readonly<Record<Count, number>>;
+  /** Cycles at work: the mean over all of a resource's copies (SIMDs, CUs or channels). */
+  readonly busy: Readonly<Record<Resource, number>>;
+  /** The same for the copy that worked most. */
+  readonly busiest: Readonly<Record<Resource, number>>;
+}
+
+export function recordOf<Key extends string>(
+  keys: readonly Key[],
+  value: (key: Key, index: number) => number,
+): Record<Key, number> {
+  const record = {} as Record<Key, number>;
+  for (const [index, key] of keys.entries()) record[key] = value(key, index);
+  return record;
+}
+
+/** Sums launches, such as the repeats of one. Of none, it gives zeros. */
+export function sumTimings(timings: readonly LaunchTiming[]): LaunchTiming {
+  const sum = (of: (timing: LaunchTiming) => number): number =>
+    timings.reduce((total, timing) => total + of(timing), 0);
+  return {
+    launches: sum((timing) => timing.launches),
+    cycles: sum((timing) => timing.cycles),
+    waveCycles: sum((timing) => timing.waveCycles),
+    issueCycles: sum((timing) => timing.issueCycles),
+    stalls: recordOf(STALL_REASONS, (reason) => sum((timing) => timing.stalls[reason])),
+    overheadSeconds: sum((timing) => timing.overheadSeconds),
+    counts: recordOf(COUNTS, (name) => sum((timing) => timing.counts[name])),
+    busy: recordOf(RESOURCES, (name) => sum((timing) => timing.busy[name])),
+    busiest: recordOf(RESOURCES, (name) => sum((timing) => timing.busiest[name])),
+  };
+}
+
+/** Simulated time, with launch overhead. */
+export function secondsOf(timing: LaunchTiming, device: Device): number {
+  return timing.cycles / (1e6 * device.clockMHz) + timing.overheadSeconds;
+}
+
+function shareOf(timing: LaunchTiming, cycles: number): number {
+  return timing.cycles === 0 ? 0 : Math.min(1, cycles / timing.cycles);
+}
+
+/** The share of the launch, from 0 to 1, for which each resource worked, over the whole device. */
+export function utilisationOf(timing: LaunchTiming): Record<Resource, number> {
+  return recordOf(RESOURCES, (name) => shareOf(timing, timing.busy[name]));
+}
+
+/** The waves that a SIMD held, as a mean over the launch and the whole device. */
+export function achievedWavesPerSimd(timing: LaunchTiming, device: Device): number {
+  return timing.cycles === 0 ? 0 : timing.waveCycles / (timing.cycles * SIMDS_PER_CU * device.cus);
+}
+
+export type Bound = 'launch' | 'valu' | 'salu' | 'lds' | 'memory' | 'latency';
+
+export interface Bottleneck {
+  readonly bound: Bound;
+  /** The resource whose busiest copy worked most, and its share of the launch's cycles. */
+  readonly resource: Resource;
+  readonly utilisation: number;
+  /** Launch overhead's share of the time. */
+  readonly overheadShare: number;
+  /** The verdict in a few words, such as `the busiest LDS works 97% of the cycles`. */
+  readonly reason: string;
+}
+
+const LIMITS: Readonly<Record<Resource, readonly [Bound, string]>> = {
+  valu: ['valu', 'the busiest vector ALU'],
+  salu: ['salu', 'the busiest scalar unit'],
+  lds: ['lds', 'the busiest LDS'],
+  address: ['memory', 'the busiest address unit'],
+  scalarCache: ['memory', 'the busiest scalar load path'],
+  l2: ['memory', 'the busiest L2 channel'],
+  dram: ['memory', 'the busiest DRAM channel'],
+  dispatcher: ['launch', 'the dispatcher'],
+};
+
+const percent = (share: number): string => `${Math.round(100 * share)}%`;
+
+/** Whatever takes at least half of the time is the bound; if nothing does, latency is. */
+export function bottleneckOf(timing: LaunchTiming, device: Device): Bottleneck {
+  const { busiest, overheadSeconds } = timing;
+  const resource = RESOURCES.reduce((most, name) => (busiest[name] > busiest[most] ? name : most));
+  const utilisation = shareOf(timing, busiest[resource]);
+  const overheadShare = overheadSeconds && overheadSeconds / secondsOf(timing, device);
+  const facts = { resource, utilisation, overheadShare };
+  if (overheadShare >= 0.5) {
+    const reason = `launch overhead is ${percent(overheadShare)} of the time`;
+    return { bound: 'launch', ...facts, reason };
+  }
+  const [bound, name] = LIMITS[resource];
+  const load = `works ${percent(utilisation)} of the cycles`;
+  if (utilisation >= 0.5) return { bound, ...facts, reason: `${name} ${load}` };
+  return { bound: 'latency', ...facts, reason: `waves mostly wait: even ${name} only ${load}` };
+}
+
+export function boundOf(timing: LaunchTiming, device: Device): Bound {
+  return bottleneckOf(timing, device).bound;
+}

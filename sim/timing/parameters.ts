@@ -1,0 +1,119 @@
+// Every number that the timing model uses: its unit, range, meaning and where it comes from.
+
+export interface Parameter {
+  readonly unit: string;
+  readonly min: number;
+  readonly max: number;
+  /** Values are whole multiples of this; 0 allows any. */
+  readonly step: number;
+  readonly description: string;
+  /** Where the built-in devices' values come from, unless a device names another source. */
+  readonly source: string;
+}
+
+export const ESTIMATE = 'estimate';
+const SPECS = 'AMD specifications';
+const MANUAL = 'Vega ISA manual';
+const LLVM = 'LLVM AMDGPU back end';
+const CLRX = 'CLRX GcnTimings';
+const PERFTEST = 'perftest';
+const CHASE = 'ReFrame pointer_chase';
+const TUTORIAL = 'fsword73 MI25 tutorial';
+
+type Kind = (description: string, source: string) => Parameter;
+
+function kind(unit: string, min: number, max: number, step = 1): Kind {
+  return (description, source) => ({ unit, min, max, step, description, source });
+}
+
+/** A SIMD has a turn every four cycles, so that an instruction holds it for a multiple of four. */
+const turns = kind('cycles', 4, 1024, 4);
+const penalty = kind('cycles', 0, 1024, 4);
+const busy = kind('cycles', 1, 1024);
+const latency = kind('cycles', 1, 100_000);
+const queue = kind('instructions', 1, 64);
+const share = kind('of nominal', 0.01, 1, 0);
+const smallCache = kind('KiB', 1, 4096);
+
+export const PARAMETERS = {
+  cus: kind('', 1, 256)('Compute units', SPECS),
+  clockMHz: kind('MHz', 1, 100_000, 0)('Engine clock', SPECS),
+
+  wavesPerSimd: kind('waves', 1, 16)('Wave slots in a SIMD', LLVM),
+  wavesPerCu: kind('waves', 1, 64)('Waves that a compute unit holds', LLVM),
+  groupsPerCu: kind('groups', 1, 64)('Groups of two or more waves in a compute unit', LLVM),
+  vgprsPerSimd: kind('registers', 4, 4096)('VGPRs for each lane of a SIMD', MANUAL),
+  vgprGranule: kind('registers', 1, 64)('VGPRs are allotted in multiples of this', MANUAL),
+  sgprsPerSimd: kind('registers', 16, 4096)('SGPRs for the waves of a SIMD', LLVM),
+  ldsKiB: kind('KiB', 1, 1024)('LDS in a compute unit', SPECS),
+  ldsGranule: kind('bytes', 4, 4096, 4)('LDS is allotted in multiples of this', MANUAL),
+
+  launchMicroseconds: kind('µs', 0, 1e6, 0)('Overhead of a launch', 'ReFrame kernel_latency'),
+  groupDispatchCycles: busy('Least time between two groups starting', TUTORIAL),
+  waveDispatchCycles: busy('Least time between two waves starting', TUTORIAL),
+  slotReuseCycles: kind('cycles', 64, 100_000)("From a wave's end to its slot's reuse", ESTIMATE),
+
+  valuCycles: turns('Most vector instructions, packed and dot included', CLRX),
+  valuDoubleCycles: turns('v_swap_b32', CLRX),
+  valuQuarterCycles: turns('v_mad_u64_u32 and the quad sums of differences', CLRX),
+  transcendentalCycles: turns('rcp, rsq, sqrt, exp, log, sin and cos in f16 and f32', CLRX),
+  multiply32Cycles: turns('v_mul_lo_u32 and v_mul_hi_u32', CLRX),
+  fma32Cycles: turns('v_fma_f32', LLVM),
+  divide32Cycles: turns('v_div_scale_f32, v_div_fmas_f32 and v_div_fixup_f32', CLRX),
+  integer64Cycles: turns('64-bit shifts and integer compares', CLRX),
+  add64Cycles: turns('f64 add, min, max, compare, round and convert', CLRX),
+  multiply64Cycles: turns('f64 multiply and fma', CLRX),
+  transcendental64Cycles: turns('f64 rcp, rsq and sqrt', CLRX),
+  saluCycles: turns('Most scalar instructions', CLRX),
+  saluDoubleCycles: turns('s_*_saveexec_b64 and s_setreg_b32', CLRX),
+  takenBranchCycles: turns('A taken branch, with the refill of the instruction buffer', CLRX),
+  conditionDelayCycles: penalty('Added to a branch right after its condition is written', CLRX),
+  scalarDelayCycles: penalty('Scalar ALU wait after a vector instruction writes an SGPR', CLRX),
+
+  cusPerScalarCache: kind('', 1, 256)('Compute units to a scalar and an instruction cache', SPECS),
+  instructionCacheKiB: smallCache('Instruction cache', SPECS),
+  warmCode: kind('0 or 1', 0, 1)('Code starts in the cache, as after a warm-up launch', ESTIMATE),
+  scalarCacheKiB: smallCache('Scalar cache', SPECS),
+  scalarLatency: latency('A scalar load that hits', ESTIMATE),
+  scalarMissLatency: latency('A scalar load or instruction fetch that hits in L2', ESTIMATE),
+  scalarDwordCycles: busy("A compute unit's scalar path, for each dword", PERFTEST),
+  clockLatency: latency('s_memtime', 'gem5 pull request 1053'),
+
+  ldsBanks: kind('', 4, 256, 4)('LDS banks, four bytes wide', MANUAL),
+  ldsLatency: latency('An LDS access, once the unit has served it', TUTORIAL),
+  ldsQueue: queue('LDS instructions that a SIMD can have unserved', ESTIMATE),
+  ldsReadCycles: busy('LDS, for each dword that a lane reads', CLRX),
+  ldsWrite32Cycles: busy('LDS, for a write or atomic of up to 32 bits', CLRX),
+  ldsWritePairCycles: busy('LDS, for two 32-bit operands or a 64-bit atomic', CLRX),
+  ldsWrite64Cycles: busy('LDS, for a 64-bit write', CLRX),
+  ldsWrite128Cycles: busy('LDS, for a wider write', CLRX),
+
+  memoryQueue: queue('Vector memory instructions that a SIMD can have unserved', ESTIMATE),
+  addressCoalescedCycles: busy('Address unit, for coalesced accesses of up to 32 bits', PERFTEST),
+  addressCycles: busy('Address unit, for scattered or wide accesses and atomics', PERFTEST),
+  address64Cycles: busy('Address unit, for 64-bit accesses', PERFTEST),
+  addressScattered96Cycles: busy('Address unit, for scattered 96-bit accesses', PERFTEST),
+  l1KiB: smallCache('Vector L1 cache in a compute unit', SPECS),
+  l1Latency: latency('A coalesced load that hits in L1', CHASE),
+  l1Misses: kind('lines', 1, 4096)('Requests to L2 that an L1 can have in flight', ESTIMATE),
+
+  l2KiB: kind('KiB', 1, 262_144)('L2 cache', SPECS),
+  l2Latency: latency('A coalesced load that hits in L2, or a store', CHASE),
+  l2Channels: kind('', 1, 256)('L2 channels, each with its share of DRAM', "rocprof's metrics.xml"),
+  l2InterleaveBytes: kind('bytes', 64, 65_536, 64)('Run of addresses in one channel', TUTORIAL),
+  l2BytesPerCycle: kind('bytes', 1, 4096)('What a channel moves in a cycle', TUTORIAL),
+  atomicCycles: busy('A channel, for each atomic on one address', ESTIMATE),
+
+  dramGBps: kind('GB/s', 1, 1e6, 0)('Nominal DRAM bandwidth', SPECS),
+  dramReadEfficiency: share('What a stream of reads reaches', 'AMD ROCr bandwidth test'),
+  dramWriteEfficiency: share('What a stream of writes reaches', 'AMD ROCr bandwidth test'),
+  dramNanoseconds: kind('ns', 0, 100_000, 0)('What a miss in L2 adds to a load', TUTORIAL),
+} as const satisfies Record<string, Parameter>;
+
+export type ParameterName = keyof typeof PARAMETERS;
+
+export const PARAMETER_NAMES = Object.keys(PARAMETERS) as ParameterName[];
+
+export function isParameterName(name: string): name is ParameterName {
+  return Object.hasOwn(PARAMETERS, name);
+}
