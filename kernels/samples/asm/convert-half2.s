@@ -1,0 +1,40 @@
+; y = y * a + x, DEPTH times, on pairs of floats that turn into a half2 for each step and back.
+; One packed instruction replaces two, and needs five more around it.
+;
+; Arguments: float2 *x, float2 *y, u32 n, half2 a. Blocks of 256 threads, one thread a pair.
+
+.ifndef DEPTH
+.set DEPTH, 192                               ; multiply-adds for each element
+.endif
+
+    s_load_dwordx4 s[4:7], s[0:1], 0          ; x, y
+    s_load_dwordx2 s[8:9], s[0:1], 16         ; n, a
+    s_lshl_b32 s2, s2, 8                      ; block * 256
+    v_add_u32 v0, s2, v0                      ; i = block * 256 + thread
+    s_waitcnt lgkmcnt(0)                      ; the arguments have arrived
+    v_cmp_gt_u32 vcc, s8, v0                  ; i < n?
+    s_and_b64 exec, exec, vcc                 ; the other lanes sit out
+    s_cbranch_execz done
+
+    v_lshlrev_b32 v0, 3, v0                   ; 8 bytes a pair
+    global_load_dwordx2 v[1:2], v0, s[4:5]    ; x[i]
+    s_mov_b32 s10, DEPTH - 1
+    s_waitcnt vmcnt(0)
+    v_mov_b32 v3, v1                          ; y = x[i]
+    v_mov_b32 v4, v2
+    v_cvt_f16_f32 v1, v1                      ; x is converted once
+    v_cvt_f16_f32 v2, v2
+    v_pack_b32_f16 v1, v1, v2
+again:
+    v_cvt_f16_f32 v3, v3                      ; y is converted every time
+    v_cvt_f16_f32 v4, v4
+    v_pack_b32_f16 v5, v3, v4
+    v_pk_fma_f16 v5, v5, s9, v1               ; the only arithmetic
+    v_cvt_f32_f16 v3, v5                      ; and converted back
+    v_cvt_f32_f16_sdwa v4, v5 dst_unused:UNUSED_PAD src0_sel:WORD_1
+    s_sub_u32 s10, s10, 1
+    s_cbranch_scc0 again                      ; until the count goes below zero
+
+    global_store_dwordx2 v0, v[3:4], s[6:7]   ; y[i]
+done:
+    s_endpgm

@@ -1,0 +1,38 @@
+; A chain of fused multiply-adds in float:  y = x[i];  DEPTH times  y = y * a + x[i]
+;
+; Arguments: float *x, float *y, u32 n, float a. Blocks of 256 threads, one thread an element.
+
+.ifndef DEPTH
+.set DEPTH, 1536                              ; multiply-adds for each element
+.endif
+
+    s_load_dwordx4 s[4:7], s[0:1], 0          ; x, y
+    s_load_dwordx2 s[8:9], s[0:1], 16         ; n, a
+    s_lshl_b32 s2, s2, 8                      ; block * 256
+    v_add_u32 v0, s2, v0                      ; i = block * 256 + thread
+    s_waitcnt lgkmcnt(0)                      ; the arguments have arrived
+    v_cmp_gt_u32 vcc, s8, v0                  ; i < n?
+    s_and_b64 exec, exec, vcc                 ; the other lanes sit out
+    s_cbranch_execz done
+
+    v_lshlrev_b32 v0, 2, v0                   ; 4 bytes a float
+    global_load_dword v1, v0, s[4:5]          ; x[i]
+    s_waitcnt vmcnt(0)
+    v_mov_b32 v2, v1                          ; y = x[i]
+
+.if DEPTH >= 8
+    s_mov_b32 s10, DEPTH / 8 - 1
+chain:
+  .rept 8
+    v_fma_f32 v2, v2, s9, v1                  ; one float a lane
+  .endr
+    s_sub_u32 s10, s10, 1
+    s_cbranch_scc0 chain                      ; until the count goes below zero
+.endif
+  .rept DEPTH % 8
+    v_fma_f32 v2, v2, s9, v1                  ; the steps left over
+  .endr
+
+    global_store_dword v0, v2, s[6:7]         ; y[i]
+done:
+    s_endpgm

@@ -1,0 +1,60 @@
+; fma-half2 as a compiler lowers it when it cannot pack, as on gfx803: each pair is taken apart,
+; its halves run chains of their own, and they are joined again. The bits are the same.
+;
+; Arguments: half *x, half *y, u32 n, half2 a. Blocks of 256 threads, one thread a pair.
+
+.ifndef DEPTH
+.set DEPTH, 1536                              ; multiply-adds for each element
+.endif
+.ifndef ODD
+.set ODD, 0                                   ; must be 1 when n is odd
+.endif
+
+    s_load_dwordx4 s[4:7], s[0:1], 0          ; x, y
+    s_load_dwordx2 s[8:9], s[0:1], 16         ; n, a
+    s_lshl_b32 s2, s2, 8                      ; block * 256
+    v_add_u32 v0, s2, v0                      ; i = block * 256 + thread
+    s_waitcnt lgkmcnt(0)                      ; the arguments have arrived
+    s_lshr_b32 s8, s8, 1                      ; n / 2 whole pairs
+    v_lshlrev_b32 v1, 2, v0                   ; 4 bytes a pair
+    v_cmp_gt_u32 vcc, s8, v0                  ; i < n / 2?
+    s_and_b64 exec, exec, vcc                 ; the other lanes sit out
+    global_load_dword v2, v1, s[4:5]          ; x[2i] and x[2i + 1]
+.if ODD
+    s_mov_b64 s[12:13], exec                  ; the lanes that have a pair
+    s_mov_b64 exec, -1
+    v_cmp_eq_u32 s[14:15], s8, v0             ; the lane that has the last element alone
+    s_mov_b64 exec, s[14:15]
+    global_load_ushort v2, v1, s[4:5]         ; 4 bytes would run off the end
+    s_or_b64 exec, exec, s[12:13]
+.endif
+    s_cbranch_execz done
+    s_waitcnt vmcnt(0)
+    v_lshrrev_b32 v4, 16, v2                  ; the high half gets a register of its own
+    v_mov_b32 v3, v2                          ; y = x
+    v_mov_b32 v5, v4
+
+.if DEPTH >= 4
+    s_mov_b32 s10, DEPTH / 4 - 1
+chain:
+  .rept 4
+    v_fma_f16 v3, v3, s9, v2                  ; the low half
+    v_fma_f16 v5, v5, s9, v4                  ; the high half
+  .endr
+    s_sub_u32 s10, s10, 1
+    s_cbranch_scc0 chain                      ; until the count goes below zero
+.endif
+  .rept DEPTH % 4
+    v_fma_f16 v3, v3, s9, v2                  ; the steps left over
+    v_fma_f16 v5, v5, s9, v4
+  .endr
+
+    v_pack_b32_f16 v3, v3, v5                 ; a pair again
+.if ODD
+    s_mov_b64 exec, s[14:15]
+    global_store_short v1, v3, s[6:7]         ; the last element
+    s_mov_b64 exec, s[12:13]
+.endif
+    global_store_dword v1, v3, s[6:7]         ; y[2i] and y[2i + 1]
+done:
+    s_endpgm

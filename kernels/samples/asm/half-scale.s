@@ -1,0 +1,23 @@
+; Halves each float by way of fp16:  if (i < n) y[i] = (float)((half)x[i] * 0.5h)
+;
+; Arguments: float *x, float *y, u32 n. Blocks of 256 threads, one thread an element.
+; A wave starts with s[0:1] = the address of the arguments, s2 = its block, v0 = each lane's thread.
+
+    s_load_dwordx4 s[4:7], s[0:1], 0          ; x, y
+    s_load_dword s8, s[0:1], 16               ; n
+    s_lshl_b32 s2, s2, 8                      ; block * 256
+    v_add_u32 v0, s2, v0                      ; i = block * 256 + thread
+    s_waitcnt lgkmcnt(0)                      ; the arguments have arrived
+    v_cmp_gt_u32 vcc, s8, v0                  ; i < n?
+    s_and_b64 exec, exec, vcc                 ; the other lanes sit out
+    s_cbranch_execz done
+
+    v_lshlrev_b32 v0, 2, v0                   ; 4 bytes a float
+    global_load_dword v1, v0, s[4:5]          ; x[i]
+    s_waitcnt vmcnt(0)                        ; x[i] has arrived
+    v_cvt_f16_f32 v1, v1                      ; float to half, in the low 16 bits
+    v_mul_f16 v1, 0.5, v1
+    v_cvt_f32_f16 v1, v1                      ; and back
+    global_store_dword v0, v1, s[6:7]         ; y[i]
+done:
+    s_endpgm
