@@ -1,0 +1,34 @@
+// What LLVM 19 does that follows from no row's types or traits.
+
+/** Float sources, but no `mul:` or `div:` in the VOP3 form, unlike the rest of their kind. */
+export const NO_OMOD = [
+  'v_cvt_flr_i32_f32',
+  'v_cvt_rpi_i32_f32',
+  'v_frexp_exp_i32_f32',
+  'v_pack_b32_f16',
+];
+
+/** Moves bits, yet takes `neg` and `abs` as if they were floats. */
+export const SELECTS_FLOATS = 'v_cndmask_b32';
+
+/** Written like a short form, with `_e32` or no suffix, though they are VOP3. */
+export const LANE_ACCESSES = ['v_readlane_b32', 'v_writelane_b32'];
+
+/** They read M0, which takes the constant bus, and have neither SDWA nor DPP. */
+export const RELATIVE_MOVES = ['v_movreld_b32', 'v_movrels_b32', 'v_movrelsd_b32'];
+
+/** The DS instructions that take no `gds`. */
+export const NO_GDS = ['ds_nop', 'ds_permute_b32', 'ds_bpermute_b32'];
+
+/** Other names for a row. */
+export const ALIASES: ReadonlyMap<string, string> = new Map([['v_mul_lo_i32', 'v_mul_lo_u32']]);
+
+/** gfx803's name, then gfx9's, which gave three of the old names to adds with no carry. */
+export const RENAMED_ON_GFX9: readonly (readonly [string, string])[] = [
+  'add',
+  'sub',
+  'subrev',
+  'addc',
+  'subb',
+  'subbrev',
+].map((name) => [`v_${name}_u32`, `v_${name}_co_u32`]);

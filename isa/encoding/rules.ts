@@ -1,0 +1,72 @@
+// What the hardware forbids of operands together, though each would do alone.
+import { DWORD } from '../instruction.ts';
+import { M0, VCC } from '../registers.ts';
+import { readField, SDWA } from './fields.ts';
+import { isWritten } from './layout.ts';
+import { RELATIVE_MOVES } from './oddities.ts';
+import type { Draft, Mismatch, Placed } from './place.ts';
+import { sourceOf } from './read.ts';
+import { LDS_DIRECT, type Registers, registerName } from './register-names.ts';
+
+function oneLiteral({ placed }: Draft): Mismatch | undefined {
+  const [first, ...others] = placed.filter(({ literal }) => literal !== undefined);
+  const second = others.find(({ literal }) => literal !== first.literal);
+  const hint = 'move one of them to a register first';
+  return (
+    second && { message: 'an instruction has room for one literal', column: second.column, hint }
+  );
+}
+
+function unnamedReads({ layout, placed }: Draft): Registers[] {
+  const { row, operands } = layout;
+  if (RELATIVE_MOVES.includes(row.name)) return [{ code: M0, count: 1 }];
+  const omitsVcc = operands.some(
+    (operand) =>
+      operand.kind === 'value' &&
+      operand.optional &&
+      !isWritten(operand) &&
+      !placed.some((other) => other.operand === operand),
+  );
+  return omitsVcc || row.traits.includes('readsVcc') ? [{ code: VCC, count: 2 }] : [];
+}
+
+function usesBus({ layout }: Draft, { operand, code }: Placed): boolean {
+  if (operand.kind === 'value' && isWritten(operand)) return false;
+  // The lane of `v_writelane_b32` may come from M0 by a path of its own.
+  if (layout.row.name === 'v_writelane_b32' && code === M0) return false;
+  return ['sgpr', 'special', 'literal'].includes(sourceOf(code));
+}
+
+function constantBus(draft: Draft): Mismatch | undefined {
+  const { row, target } = draft.layout;
+  if (!row.format.startsWith('VOP')) return undefined;
+  const named = draft.placed.filter((placed) => usesBus(draft, placed));
+  const [first] = [...unnamedReads(draft), ...named];
+  const second = named.find(({ code, count }) => code !== first.code || count !== first.count);
+  if (!second) return undefined;
+  const [a, b] = [first, second].map((value) => registerName(value, target) ?? 'a literal');
+  return {
+    message: `a vector instruction can read one SGPR or literal (the constant bus), and this reads ${a} and ${b}`,
+    column: second.column,
+    hint: 'copy one to a VGPR with v_mov_b32 first',
+  };
+}
+
+function ldsDirect({ layout, placed }: Draft): Mismatch | undefined {
+  const direct = placed.find(({ code }) => code === LDS_DIRECT);
+  if (!direct || !/rev_(?!b32$)|(shl|shr)rev_/.test(layout.row.name)) return undefined;
+  return {
+    message: 'an instruction with reversed sources cannot read lds_direct',
+    column: direct.column,
+  };
+}
+
+function accumulatorSelect({ layout, words, placed }: Draft): Mismatch | undefined {
+  if (layout.form !== 'sdwa' || !layout.row.traits.includes('accumulates')) return undefined;
+  if (readField(words, SDWA.dstSelect) === DWORD) return undefined;
+  return { message: `${layout.mnemonic} takes only dst_sel:DWORD`, column: placed[0].column };
+}
+
+export function brokenRule(draft: Draft): Mismatch | undefined {
+  return oneLiteral(draft) ?? constantBus(draft) ?? ldsDirect(draft) ?? accumulatorSelect(draft);
+}

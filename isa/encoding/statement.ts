@@ -1,0 +1,150 @@
+import { SGPR_COUNT } from '../registers.ts';
+import type { Cursor } from '../syntax/cursor.ts';
+import { SyntaxProblem } from '../syntax/problem.ts';
+import type { Expression } from '../syntax/value.ts';
+import type { Target } from '../targets.ts';
+import { synopsis } from './describe.ts';
+import { writeField } from './fields.ts';
+import type { Layout, OperandLayout } from './layout.ts';
+import { layoutsFor, renameHint } from './mnemonics.ts';
+import { modifierWord, parseWritten, type Written } from './parse.ts';
+import { type Draft, type Mismatch, placeOperand } from './place.ts';
+import { FIRST_VGPR } from './register-names.ts';
+import { brokenRule } from './rules.ts';
+
+/** Zeros in the bytes that the assembler fills once it knows an expression's value. */
+export interface Fixup {
+  /** A `branch` is 16 signed bits of dwords from the next instruction; a `literal` is a dword. */
+  readonly kind: 'branch' | 'literal';
+  /** In bytes from the instruction's start. */
+  readonly offset: number;
+  readonly expression: Expression;
+}
+
+export interface EncodedStatement {
+  readonly bytes: Uint8Array;
+  readonly fixup?: Fixup;
+  /** One more than the highest `v` and `s` registers named, or 0. VCC and its kin do not count. */
+  readonly nextFreeVgpr: number;
+  readonly nextFreeSgpr: number;
+}
+
+/** A mismatch, with how far the layout got: the furthest explains the statement best. */
+interface Failure extends Mismatch {
+  readonly progress: number;
+}
+
+const MODIFIERS_FIT = 1;
+const COUNT_FITS = 2;
+const OPERANDS_FIT = 100;
+
+function placeModifiers(draft: Draft, written: Written): Mismatch | undefined {
+  const { layout, words } = draft;
+  for (const { name, word, value, column } of written.modifiers) {
+    const modifier = layout.modifiers.find((known) => known.name === name);
+    // A flag that only other layouts have may still be cleared.
+    if (
+      modifier ||
+      (value === 0 && word === `no${name}` && layout.form === 'native' && name !== 'clamp')
+    )
+      continue;
+    const others = written.modifiers
+      .filter((other) => other.name !== name)
+      .map((other) => other.word);
+    return { message: `${word} does not go with ${others[0] ?? 'these operands'}`, column };
+  }
+  for (const { name, syntax, field, initial = 0, required } of layout.modifiers) {
+    const value = written.modifiers.find((given) => given.name === name)?.value;
+    if (required && (value === undefined || (syntax === 'flag' && value === 0))) {
+      const hint = syntax === 'dppControl' ? 'such as row_shr:1 or quad_perm:[1,0,3,2]' : undefined;
+      return { message: `this form needs ${modifierWord(name)}`, column: written.endColumn, hint };
+    }
+    writeField(words, field, value ?? initial);
+  }
+  return undefined;
+}
+
+function operandsFor({ operands }: Layout, count: number): readonly OperandLayout[] | undefined {
+  if (operands.length === count) return operands;
+  const needed = operands.filter((operand) => !('optional' in operand && operand.optional));
+  return needed.length === count ? needed : undefined;
+}
+
+function wrongCount(layout: Layout, written: Written): Mismatch {
+  const { row, target, operands } = layout;
+  const { length } = operands;
+  const form = `the form is ${synopsis({ ...layout, mnemonic: row.name })}`;
+  return {
+    message: `${row.name} takes ${length} operand${length === 1 ? '' : 's'}, not ${written.operands.length}`,
+    column: written.operands[length]?.column ?? written.endColumn,
+    hint: (written.operands.length > length && renameHint(row.name, target)) || form,
+  };
+}
+
+function placeOperands(draft: Draft, written: Written): Failure | undefined {
+  const operands = operandsFor(draft.layout, written.operands.length);
+  if (!operands) return { ...wrongCount(draft.layout, written), progress: MODIFIERS_FIT };
+  const mismatches = operands.flatMap(
+    (operand, index) => placeOperand(draft, operand, written.operands[index]) ?? [],
+  );
+  if (mismatches.length === 0) return undefined;
+  return { ...mismatches[0], progress: COUNT_FITS + operands.length - mismatches.length };
+}
+
+function tryLayout(layout: Layout, written: Written): Draft | Failure {
+  const draft: Draft = { layout, words: [0, 0], placed: [] };
+  for (const [field, value] of [...layout.fixed, ...layout.filler])
+    writeField(draft.words, field, value);
+  const modifiers = placeModifiers(draft, written);
+  const operands = placeOperands(draft, written);
+  // Operands that fit but for a flag such as `offen` or `glc` most likely lack that flag.
+  const lacksFlag =
+    !operands && layout.form === 'native' && modifiers?.column === written.endColumn;
+  if (modifiers) return { ...modifiers, progress: lacksFlag ? OPERANDS_FIT : 0 };
+  if (operands) return operands;
+  const broken = brokenRule(draft);
+  return broken ? { ...broken, progress: OPERANDS_FIT } : draft;
+}
+
+function finish({ layout, words, placed, branch }: Draft): EncodedStatement {
+  const literal = placed.find((value) => value.literal !== undefined)?.literal;
+  const all = words.slice(0, layout.dwords);
+  if (literal !== undefined) all.push(typeof literal === 'number' ? literal : 0);
+  let fixup: Fixup | undefined;
+  if (branch) fixup = { kind: 'branch', offset: 0, expression: branch };
+  if (typeof literal === 'object') fixup = { kind: 'literal', offset: 4, expression: literal };
+  const nextFree = (first: number, end: number): number =>
+    Math.max(
+      0,
+      ...placed.map(({ code, count }) => (code >= first && code < end ? code + count - first : 0)),
+    );
+  return {
+    bytes: Uint8Array.from({ length: 4 * all.length }, (_, at) => all[at >> 2] >>> (8 * (at & 3))),
+    fixup,
+    nextFreeVgpr: nextFree(FIRST_VGPR, Number.POSITIVE_INFINITY),
+    nextFreeSgpr: nextFree(0, SGPR_COUNT),
+  };
+}
+
+/**
+ * Encodes the instruction whose mnemonic the cursor is at, and reads to the end of the line.
+ * Throws `SyntaxProblem`, with the column of the operand at fault.
+ */
+export function encodeStatement(cursor: Cursor, target: Target): EncodedStatement {
+  const token = cursor.peek();
+  if (token.kind !== 'name') cursor.expected('an instruction');
+  const layouts = layoutsFor(token.text, target);
+  if ('message' in layouts) return cursor.fail(layouts.message, token, layouts.hint);
+  const written = parseWritten(cursor, layouts);
+  let best: Failure | undefined;
+  for (const layout of layouts) {
+    const result = tryLayout(layout, written);
+    if ('layout' in result) return finish(result);
+    // The VOP3 form takes the most, so its complaint is the one to act on.
+    const bonus = layout.form === 'e64' && result.progress >= COUNT_FITS ? 0.5 : 0;
+    if (!best || result.progress + bonus > best.progress)
+      best = { ...result, progress: result.progress + bonus };
+  }
+  const { message, column, hint } = best as Failure;
+  throw new SyntaxProblem(message, column, hint);
+}

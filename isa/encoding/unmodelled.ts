@@ -1,0 +1,200 @@
+import type { Format, OperandKind, OperandSpec, Slot, ValueType } from '../table/row.ts';
+import { TARGETS, type Target } from '../targets.ts';
+import type { EncodingName } from './fields.ts';
+import type { Signature } from './layout.ts';
+
+const GFX9: readonly Target[] = ['gfx900', 'gfx906'];
+
+/** What is out of scope, by mnemonic. The first match counts. */
+const AREAS: readonly (readonly [RegExp, string])[] = [
+  [/^image_/, 'images'],
+  [/^(exp|export)$/, 'graphics exports'],
+  [/^v_interp_|^(lds|ds)_(param|direct)_load/, 'graphics interpolation'],
+  [/^tbuffer_|^buffer_\w+_format_/, 'typed buffers'],
+  [/^ds_(gws_|ordered_count|wrap_|condxchg)/, 'the global data share'],
+  [/^ds_\w+_src2_|^buffer_store_lds_/, 'LDS as a second source'],
+  [/^s_sendmsg/, 'messages'],
+  [
+    /^s_(buffer_)?atomic_|^s_scratch_|^s_dcache_discard|^s_atc_/,
+    'scalar atomics, scratch and probes',
+  ],
+  [/^s_cbranch_(._fork|join)|^s_setvskip/, 'fork, join and vector skipping'],
+  [
+    /^s_(rfe_|setkill|sethalt|wakeup|cbranch_cdbg|endpgm_saved)|^v_clrexcp/,
+    'trap handlers and debugging',
+  ],
+  [/^s_(..cperflevel|ttracedata)/, 'hardware profiling'],
+  [/^s_endpgm_ordered|^v_screen_partition/, 'graphics'],
+  [/^v_(s?mfmac?|accvgpr|s?wmmac?)_/, 'matrix cores, which came with gfx908'],
+];
+
+/** Mnemonics that only gfx908 and later have, or only gfx6 and gfx7. */
+const OTHER_GENERATIONS: readonly (readonly [RegExp, string])[] = [
+  [/^(global|flat|scratch|buffer)_(load|store)_(d16_|addtid_|lds_|[biu]\d)/, 'later'],
+  [/^(global|flat|buffer)_atomic_(\w+_[bfiu]\d\d|pk_|f|csub)/, 'later'],
+  [/^(buffer|global)_(gl\d_inv|inv|wb$|wbl2)|^s_(buffer_)?load_[biu]\d/, 'later'],
+  [/^ds_(load_|store|cmpstore_|pk_|bvh_|add_(rtn_)?f64)/, 'later'],
+  [/^s_(waitcnt_|wait_|delay_alu|clause|code_end|inst_prefetch|set_inst_|version)/, 'later'],
+  [/^s_(round_mode|denorm_mode|subvector_|barrier_|ctz_|clz_|cls_|gl1_inv)/, 'later'],
+  [/^s_\w+_(saveexec_b32|wrexec_b32|not[01]_\w+|co_[iu]32|nc_u64|f32|f16)$/, 'later'],
+  [/^v_(dual_|permlane|dot\dc_|fma(ak|mk)_|fmac_f(16|64)|pk_fmac_|c[lt]z_|cls_|swaprel)/, 'later'],
+  [/^v_(\w+_(nc|co_ci)_\w+|pk_\w+_[fb]32|\w*(bf16|fp8|bf8)\w*|xor3_b32|mov_b(16|64))$/, 'later'],
+  [/^v_(lshl_add_u64|m(ax|in)m(in|ax)_|m(ax|in)imum|m(ax|in)3?_num_|dot\d_i32_iu)/, 'later'],
+  [
+    /^v_(cmpsx?_|(lshl|lshr|ashr)_[bi](32|64)$|\w+_clamp_f|(min|max|rcp|rsq|mac)_legacy_)/,
+    'earlier',
+  ],
+];
+
+/** Why a mnemonic that is not in the table is out of scope, if it is a real one. */
+export function unmodelledArea(name: string): string | undefined {
+  const area = AREAS.find(([pattern]) => pattern.test(name))?.[1];
+  if (area) return area;
+  const when = OTHER_GENERATIONS.find(([pattern]) => pattern.test(name))?.[1];
+  return when && `it belongs to ${when} GPUs than gfx803, gfx900 and gfx906`;
+}
+
+function spec(slot: Slot, kind: OperandKind, type: ValueType = 'b32'): OperandSpec {
+  return { slot, kind, type };
+}
+
+function signature(
+  format: Format,
+  opcode: number,
+  name: string,
+  operands: readonly OperandSpec[] = [],
+  targets: readonly Target[] = TARGETS,
+): Signature {
+  return { name, format, opcode, operands, targets, traits: [] };
+}
+
+function scalarSignatures(): Signature[] {
+  const number = [spec('src0', 'uimm16')];
+  const label = spec('src0', 'label');
+  const pair = spec('src0', 'scalar', 'b64');
+  const debug = ['sys', 'user', 'sys_or_user', 'sys_and_user'];
+  return [
+    signature('SOP2', 41, 's_cbranch_g_fork', [pair, spec('src1', 'scalar', 'b64')]),
+    signature('SOP2', 43, 's_rfe_restore_b64', [pair, spec('src1', 'scalar')]),
+    signature('SOPK', 16, 's_cbranch_i_fork', [spec('src1', 'sgpr', 'b64'), label]),
+    signature('SOP1', 31, 's_rfe_b64', [spec('src0', 'sgpr', 'b64')]),
+    signature('SOP1', 46, 's_cbranch_join', [spec('src0', 'sgpr')]),
+    signature('SOPC', 16, 's_setvskip', [spec('src0', 'scalar'), spec('src1', 'scalar')]),
+    signature('SOPP', 3, 's_wakeup'),
+    signature('SOPP', 11, 's_setkill', number),
+    signature('SOPP', 13, 's_sethalt', number),
+    signature('SOPP', 16, 's_sendmsg', number),
+    signature('SOPP', 17, 's_sendmsghalt', number),
+    signature('SOPP', 20, 's_incperflevel', number),
+    signature('SOPP', 21, 's_decperflevel', number),
+    signature('SOPP', 22, 's_ttracedata'),
+    ...debug.map((kind, index) => signature('SOPP', 23 + index, `s_cbranch_cdbg${kind}`, [label])),
+    signature('SOPP', 27, 's_endpgm_saved'),
+    signature('SOPP', 30, 's_endpgm_ordered_ps_done', [], GFX9),
+  ];
+}
+
+function scalarMemorySignatures(): Signature[] {
+  const widths = ['b32', 'b64', 'b128'] as const;
+  const at = (base: ValueType): OperandSpec[] => [
+    spec('base', 'sgpr', base),
+    spec('offset', 'sgpr'),
+  ];
+  const access = (opcode: number, name: string, width: number, base: ValueType): Signature =>
+    signature('SMEM', opcode, name, [spec('data0', 'sgpr', widths[width]), ...at(base)], GFX9);
+  const atomics = 'swap cmpswap add sub smin umin smax umax and or xor inc dec'.split(' ');
+  return [
+    ...['', 'x2', 'x4'].flatMap((size, width) => [
+      access(5 + width, `s_scratch_load_dword${size}`, width, 'b64'),
+      access(21 + width, `s_scratch_store_dword${size}`, width, 'b64'),
+    ]),
+    signature('SMEM', 38, 's_atc_probe', [spec('data0', 'uimm16'), ...at('b64')]),
+    signature('SMEM', 39, 's_atc_probe_buffer', [spec('data0', 'uimm16'), ...at('b128')]),
+    signature('SMEM', 40, 's_dcache_discard', at('b64'), GFX9),
+    signature('SMEM', 41, 's_dcache_discard_x2', at('b64'), GFX9),
+    ...atomics.flatMap((name, index) =>
+      ['', '_x2'].flatMap((size, wide) => {
+        const opcode = index + 32 * wide;
+        const width = wide + Number(name === 'cmpswap');
+        return [
+          access(64 + opcode, `s_buffer_atomic_${name}${size}`, width, 'b128'),
+          access(128 + opcode, `s_atomic_${name}${size}`, width, 'b64'),
+        ];
+      }),
+    ),
+  ];
+}
+
+function dataShareSignatures(): Signature[] {
+  const address = spec('address', 'vgpr');
+  const dst = spec('dst', 'vgpr');
+  const data = [spec('data0', 'vgpr'), spec('data1', 'vgpr')];
+  const wide = [spec('dst', 'vgpr', 'b64'), address, spec('data0', 'vgpr', 'b64')];
+  const integers = 'add_u sub_u rsub_u inc_u dec_u min_i max_i min_u max_u and_b or_b xor_b';
+  const secondSources = [
+    ...integers.split(' ').entries(),
+    [13, 'write_b'],
+    [18, 'min_f'],
+    [19, 'max_f'],
+  ] as const;
+  return [
+    signature('DS', 52, 'ds_wrap_rtn_b32', [dst, address, ...data]),
+    signature('DS', 126, 'ds_condxchg32_rtn_b64', wide),
+    signature('DS', 149, 'ds_add_src2_f32', [address]),
+    signature('DS', 152, 'ds_gws_sema_release_all'),
+    signature('DS', 153, 'ds_gws_init', [address]),
+    signature('DS', 154, 'ds_gws_sema_v'),
+    signature('DS', 155, 'ds_gws_sema_br', [address]),
+    signature('DS', 156, 'ds_gws_sema_p'),
+    signature('DS', 157, 'ds_gws_barrier', [address]),
+    signature('DS', 191, 'ds_ordered_count', [dst, address]),
+    ...secondSources.flatMap(([index, name]) => [
+      signature('DS', 128 + index, `ds_${name.replace('_', '_src2_')}32`, [address]),
+      signature('DS', 192 + index, `ds_${name.replace('_', '_src2_')}64`, [address]),
+    ]),
+  ];
+}
+
+let signatures: readonly Signature[] | undefined;
+
+/** Instructions that assemble and print, since compilers leave some in dead code, but never run. */
+export function unmodelledSignatures(target: Target): Signature[] {
+  signatures ??= [
+    ...scalarSignatures(),
+    ...scalarMemorySignatures(),
+    ...dataShareSignatures(),
+    signature('VOP1', 53, 'v_clrexcp'),
+    signature(
+      'VOP1',
+      55,
+      'v_screen_partition_4se_b32',
+      [spec('dst', 'vgpr'), spec('src0', 'any')],
+      GFX9,
+    ),
+  ];
+  return signatures.filter(({ targets }) => targets.includes(target));
+}
+
+function imageName(opcode: number): string {
+  if (opcode < 8) return 'image_load';
+  if (opcode < 14) return 'image_store';
+  if (opcode === 14) return 'image_get_resinfo';
+  if (opcode < 32) return 'image_atomic';
+  if (opcode === 96) return 'image_get_lod';
+  return opcode >= 64 && opcode < 96 ? 'image_gather4' : 'image_sample';
+}
+
+/** The family of a graphics instruction, which is recognised but neither assembled nor printed. */
+export function graphicsName(encoding: EncodingName, opcode: number): string | undefined {
+  const typed = `${opcode & 4 ? 'store' : 'load'}_format_*`;
+  if (encoding === 'MIMG') return imageName(opcode);
+  if (encoding === 'EXP') return 'exp';
+  if (encoding === 'MTBUF') return `tbuffer_${typed}`;
+  if (encoding === 'VINTRP') return 'v_interp_*';
+  if (encoding === 'VOP3') return opcode >= 624 && opcode < 632 ? 'v_interp_*' : undefined;
+  if (encoding !== 'MUBUF') return undefined;
+  if (opcode < 16) return `buffer_${typed}`;
+  if (opcode === 38) return 'buffer_load_format_d16_hi_x';
+  if (opcode === 39) return 'buffer_store_format_d16_hi_x';
+  return opcode === 61 ? 'buffer_store_lds_dword' : undefined;
+}

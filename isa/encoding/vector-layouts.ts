@@ -1,0 +1,257 @@
+import { DWORD } from '../instruction.ts';
+import { VCC } from '../registers.ts';
+import { dwordsOf, type OperandSpec } from '../table/row.ts';
+import { isGfx9, type Target } from '../targets.ts';
+import { isFloat } from './constants.ts';
+import { DPP, type Field, SDWA, VOP, VOP3, VOP3_OPCODE_BASE } from './fields.ts';
+import {
+  type Coding,
+  flag,
+  isWritten,
+  type Layout,
+  type ModifierLayout,
+  makeLayout,
+  type OperandLayout,
+  type Signature,
+  type Source,
+  type ValueLayout,
+  value,
+  vgpr,
+} from './layout.ts';
+import { NO_OMOD, RELATIVE_MOVES, SELECTS_FLOATS } from './oddities.ts';
+import { FIRST_VGPR } from './register-names.ts';
+
+const UNUSED_PRESERVE = 2;
+const SCALARS: readonly Source[] = ['sgpr', 'special', 'inline'];
+
+/** The top bit says that the rest is a scalar's number, not a VGPR's. */
+const SDWA_SOURCE: Coding = {
+  toCode: (value) => value ^ FIRST_VGPR,
+  fromCode: (code) => code ^ FIRST_VGPR,
+};
+
+/** The top bit says that the rest names a pair, in place of VCC. */
+const SDWA_MASK: Coding = {
+  toCode: (value) => (value & 0x80 ? value & 0x7f : VCC),
+  fromCode: (code) => (code === VCC ? 0 : code | 0x80),
+};
+
+/** A bit for each lane: a compare's result, a carry, or what selects. */
+function isMask({ kind, type }: OperandSpec): boolean {
+  return kind === 'sgpr' && dwordsOf(type) === 2;
+}
+
+function sourcesOf(row: Signature): OperandSpec[] {
+  return row.operands.filter((spec) => !isWritten(spec) && spec.kind !== 'literal');
+}
+
+function takesSigns(row: Signature, spec: OperandSpec): boolean {
+  return isFloat(spec.type) || (row.name === SELECTS_FLOATS && !isMask(spec));
+}
+
+function hasFloatResult(row: Signature): boolean {
+  return row.operands.some((spec) => isWritten(spec) && isFloat(spec.type));
+}
+
+function hasFloatSource(row: Signature): boolean {
+  return sourcesOf(row).some((spec) => isFloat(spec.type));
+}
+
+function isClassTest(row: Signature): boolean {
+  return row.format === 'VOPC' && hasFloatSource(row) && !isFloat(sourcesOf(row)[1].type);
+}
+
+function hasLongForms(row: Signature): boolean {
+  return !row.traits.includes('singleForm');
+}
+
+function suffixed(row: Signature, suffix: string): string {
+  return hasLongForms(row) && row.operands.length > 0 ? row.name + suffix : row.name;
+}
+
+function acceptedBy(spec: OperandSpec, index: number): Source[] {
+  if (spec.kind === 'sgpr') return ['sgpr', 'special'];
+  if (spec.kind === 'scalar') return [...SCALARS];
+  const direct: Source[] = index === 0 && dwordsOf(spec.type) === 1 ? ['ldsDirect'] : [];
+  if (spec.kind === 'vgpr' || dwordsOf(spec.type) > 2) return ['vgpr'];
+  return ['vgpr', ...SCALARS, ...direct];
+}
+
+/** The operands of the 32-bit encoding. SDWA and DPP place the sources differently. */
+function shortOperands(
+  row: Signature,
+  source: (spec: OperandSpec, index: number) => ValueLayout,
+  vccIsOptional = false,
+): OperandLayout[] {
+  const sources = sourcesOf(row);
+  return row.operands.map((spec) => {
+    if (spec.kind === 'literal') return { kind: 'literal', slot: spec.slot, type: spec.type };
+    if (isMask(spec)) {
+      const optional = vccIsOptional && row.operands.filter(isMask).length === 1;
+      return value(spec, [], ['sgpr'], { only: VCC, optional });
+    }
+    if (!isWritten(spec)) return source(spec, sources.indexOf(spec));
+    return spec.kind === 'sgpr' ? value(spec, VOP.dst, ['sgpr']) : vgpr(spec, VOP.dst);
+  });
+}
+
+function shortLayout(row: Signature, target: Target): Layout {
+  const source = (spec: OperandSpec, index: number): ValueLayout => {
+    if (index > 0) return vgpr(spec, VOP.src1);
+    const accepts = acceptedBy(spec, index);
+    if (spec.kind === 'any') accepts.push('literal');
+    return value(spec, VOP.src0, accepts, { foldsSigns: takesSigns(row, spec) });
+  };
+  const operands = shortOperands(row, source, true);
+  return makeLayout(row, target, { mnemonic: suffixed(row, '_e32'), operands });
+}
+
+function sdwaLayout(row: Signature, target: Target): Layout {
+  const gfx9 = isGfx9(target);
+  const compares = row.format === 'VOPC';
+  const source = (spec: OperandSpec, index: number): ValueLayout => {
+    const field = [SDWA.src0, VOP.src1][index];
+    const signs = takesSigns(row, spec)
+      ? { neg: [SDWA.neg[index]], abs: [SDWA.abs[index]] }
+      : { sext: [SDWA.sext[index]] };
+    if (!gfx9) return vgpr(spec, field, signs);
+    const wide = [...field, SDWA.scalar[index]];
+    return value(spec, wide, ['vgpr', ...SCALARS], { coding: SDWA_SOURCE, ...signs });
+  };
+  const operands = shortOperands(row, source);
+  const modifiers: ModifierLayout[] = [];
+  if (compares && gfx9) {
+    operands[0] = value(row.operands[0], SDWA.mask, ['sgpr'], { coding: SDWA_MASK });
+  } else if (operands.length > 0) modifiers.push(flag('clamp', SDWA.clamp));
+  if (!compares && operands.length > 0) {
+    if (gfx9 && hasFloatResult(row)) modifiers.push(omod(SDWA.omod));
+    modifiers.push(
+      { name: 'dst_sel', syntax: 'select', field: SDWA.dstSelect, initial: DWORD },
+      { name: 'dst_unused', syntax: 'unused', field: SDWA.dstUnused, initial: UNUSED_PRESERVE },
+    );
+  }
+  for (const index of sourcesOf(row).slice(0, 2).keys()) {
+    const field = SDWA.select[index];
+    modifiers.push({ name: `src${index}_sel`, syntax: 'select', field, initial: DWORD });
+  }
+  return makeLayout(row, target, {
+    form: 'sdwa',
+    mnemonic: compares && !gfx9 ? row.name : suffixed(row, '_sdwa'),
+    dwords: 2,
+    fixed: [[VOP.src0, SDWA.marker]],
+    modifierBits: [...SDWA.clamp, ...SDWA.omod, ...SDWA.sext, ...SDWA.neg, ...SDWA.abs],
+    operands,
+    modifiers,
+  });
+}
+
+/** Where an instruction has float sources, `sext` of an integer one takes the bit of `neg`. */
+function signBits(
+  row: Signature,
+  spec: OperandSpec,
+  neg: number,
+  abs: number,
+): Partial<ValueLayout> {
+  if (takesSigns(row, spec)) return { neg: [neg], abs: [abs] };
+  return hasFloatSource(row) && !isClassTest(row) ? { sext: [neg] } : {};
+}
+
+function dppLayout(row: Signature, target: Target): Layout {
+  const source = (spec: OperandSpec, index: number): ValueLayout =>
+    vgpr(spec, [DPP.src0, VOP.src1][index], signBits(row, spec, DPP.neg[index], DPP.abs[index]));
+  return makeLayout(row, target, {
+    form: 'dpp',
+    mnemonic: suffixed(row, '_dpp'),
+    dwords: 2,
+    fixed: [[VOP.src0, DPP.marker]],
+    modifierBits: [...DPP.neg, ...DPP.abs],
+    operands: shortOperands(row, source),
+    modifiers: [
+      { name: 'dpp_ctrl', syntax: 'dppControl', field: DPP.control, required: true },
+      { name: 'row_mask', syntax: 'mask', field: DPP.rowMask, initial: 0xf },
+      { name: 'bank_mask', syntax: 'mask', field: DPP.bankMask, initial: 0xf },
+      { name: 'bound_ctrl', syntax: 'boundControl', field: DPP.boundControl },
+    ],
+  });
+}
+
+function omod(field: Field): ModifierLayout {
+  return { name: 'omod', syntax: 'omod', field };
+}
+
+function list(name: string, field: Field, initial = 0): ModifierLayout {
+  return { name, syntax: 'list', field, initial };
+}
+
+function longOperands(row: Signature, withSigns: boolean): OperandLayout[] {
+  const sources = sourcesOf(row);
+  const hasCarry = row.operands.some(({ slot }) => slot === 'carry');
+  return row.operands.map((spec) => {
+    if (spec.slot === 'carry') return value(spec, VOP3.carry, ['sgpr']);
+    if (spec.slot === 'dst') {
+      return spec.kind === 'sgpr' ? value(spec, VOP3.dst, ['sgpr']) : vgpr(spec, VOP3.dst);
+    }
+    const index = sources.indexOf(spec);
+    const signs = withSigns ? signBits(row, spec, VOP3.neg[index], VOP3.abs[index]) : {};
+    const noAbs = hasCarry ? { abs: undefined } : {};
+    return value(spec, VOP3.sources[index], acceptedBy(spec, index), { ...signs, ...noAbs });
+  });
+}
+
+function longLayout(row: Signature, target: Target): Layout {
+  const base = VOP3_OPCODE_BASE[row.format];
+  const modifiers: ModifierLayout[] = [];
+  if (row.traits.includes('opSel') && isGfx9(target)) {
+    const sources = VOP3.opSel.slice(0, sourcesOf(row).length);
+    modifiers.push(list('op_sel', [...sources, VOP3.opSel[3]]));
+  }
+  const saturates = row.meaning?.kind === 'lanes' && row.meaning.saturating !== undefined;
+  if (saturates || hasFloatResult(row) || (hasFloatSource(row) && !isClassTest(row))) {
+    modifiers.push(flag('clamp', VOP3.clamp));
+  }
+  const scales = hasFloatResult(row) || (row.format === 'VOP1' && hasFloatSource(row));
+  if (scales && !NO_OMOD.includes(row.name)) modifiers.push(omod(VOP3.omod));
+  return makeLayout(row, target, {
+    form: base === undefined ? 'native' : 'e64',
+    mnemonic: base === undefined ? row.name : suffixed(row, '_e64'),
+    encoding: 'VOP3',
+    opcode: row.opcode + (base ?? 0),
+    modifierBits: [...VOP3.abs, ...VOP3.opSel, ...VOP3.clamp, ...VOP3.omod, ...VOP3.neg],
+    operands: longOperands(row, true),
+    modifiers,
+  });
+}
+
+function packedLayout(row: Signature, target: Target): Layout {
+  const { length } = sourcesOf(row);
+  const mixed = row.traits.includes('mixed');
+  const modifiers = [
+    list('op_sel', VOP3.opSel.slice(0, length)),
+    list('op_sel_hi', VOP3.opSelHi.slice(0, length), mixed ? 0 : (1 << length) - 1),
+  ];
+  if (!mixed) {
+    modifiers.push(list('neg_lo', VOP3.neg.slice(0, length)));
+    modifiers.push(list('neg_hi', VOP3.abs.slice(0, length)));
+  }
+  return makeLayout(row, target, {
+    filler: [[VOP3.opSelHi.slice(length), 1]],
+    modifierBits: [...VOP3.abs, ...VOP3.opSel.slice(0, 3), ...VOP3.neg],
+    operands: longOperands(row, mixed),
+    modifiers: [...modifiers, flag('clamp', VOP3.clamp)],
+  });
+}
+
+/** In the order that LLVM tries them when the mnemonic has no suffix. */
+export function vectorLayouts(row: Signature, target: Target): Layout[] {
+  if (row.format === 'VOP3') return [longLayout(row, target)];
+  if (row.format === 'VOP3P') return [packedLayout(row, target)];
+  const layouts = [shortLayout(row, target)];
+  if (!hasLongForms(row)) return layouts;
+  layouts.push(longLayout(row, target));
+  const wide = row.operands.some((spec) => dwordsOf(spec.type) > 1 && !isMask(spec));
+  if (wide || RELATIVE_MOVES.includes(row.name)) return layouts;
+  if (!(row.traits.includes('accumulates') && isGfx9(target)))
+    layouts.push(sdwaLayout(row, target));
+  if (row.format !== 'VOPC') layouts.push(dppLayout(row, target));
+  return layouts;
+}
