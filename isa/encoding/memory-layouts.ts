@@ -32,11 +32,7 @@ function dataShareOffsets(row: Signature): ModifierLayout[] {
 }
 
 export function dataShareLayouts(row: Signature, target: Target): Layout[] {
-  const fields: Partial<Record<Slot, Field>> = {
-    dst: DS.dst,
-    data0: row.name === 'ds_swizzle_b32' ? DS.address : DS.data0,
-    data1: DS.data1,
-  };
+  const fields: Partial<Record<Slot, Field>> = { dst: DS.dst, data0: DS.data0, data1: DS.data1 };
   const operands = row.operands.map((spec) => vgpr(spec, fields[spec.slot] ?? DS.address));
   const modifiers = dataShareOffsets(row);
   if (!NO_GDS.includes(row.name)) modifiers.push(flag('gds', DS.gds));
@@ -126,8 +122,7 @@ function bufferOperand(spec: OperandSpec, { offen, idxen, extra }: BufferVariant
 
 function bufferLayout(row: Signature, target: Target, variant: BufferVariant): Layout {
   const { offen, idxen, extra } = variant;
-  // An atomic returns its value in its data registers.
-  const hasDst = extra !== 'lds' && !has(row, 'data0');
+  const hasDst = extra !== 'lds';
   return makeLayout(row, target, {
     modifierBits: [...MUBUF.offen, ...MUBUF.idxen, ...MUBUF.lds, ...MUBUF.tfe],
     operands: row.operands

@@ -16,6 +16,7 @@ import {
 
 function immediateSyntax(row: Signature, kind: ImmediateSyntax): ImmediateSyntax {
   if (row.name.startsWith('s_sendmsg')) return 'sendmsg';
+  if (row.name === 's_endpgm') return 'decimal';
   return row.format === 'SOPP' && (kind === 'simm16' || kind === 'uimm16') ? 'count' : kind;
 }
 
@@ -35,16 +36,14 @@ function scalarOperand(row: Signature, spec: OperandSpec): OperandLayout {
       return value(spec, source, ['sgpr', 'special', 'inline', 'literal']);
     default: {
       const field = hasSimm16 ? SCALAR.simm16 : source;
-      return { kind: 'immediate', slot, syntax: immediateSyntax(row, kind), field };
+      const syntax = immediateSyntax(row, kind);
+      return { kind: 'immediate', slot, syntax, field, optional: syntax === 'decimal' };
     }
   }
 }
 
 export function scalarLayouts(row: Signature, target: Target): Layout[] {
   const operands = row.operands.map((spec) => scalarOperand(row, spec));
-  if (row.name === 's_endpgm') {
-    operands.push({ kind: 'immediate', syntax: 'decimal', field: SCALAR.simm16, optional: true });
-  }
   return [makeLayout(row, target, { operands })];
 }
 
