@@ -48,6 +48,7 @@ export const COUNTS = [
   'dramWrittenBytes',
 ] as const;
 export type Count = (typeof COUNTS)[number];
+export type Counts = Record<Count, number>;
 
 /** Every field is a sum over the launches that it covers. */
 export interface LaunchTiming {
@@ -60,7 +61,7 @@ export interface LaunchTiming {
   readonly stalls: Readonly<Record<StallReason, number>>;
   /** Launch overhead, which `cycles` leaves out. */
   readonly overheadSeconds: number;
-  readonly counts: Readonly<Record<Count, number>>;
+  readonly counts: Readonly<Counts>;
   /** Cycles at work: the mean over all of a resource's copies (SIMDs, CUs or channels). */
   readonly busy: Readonly<Record<Resource, number>>;
   /** The same for the copy that worked most. */

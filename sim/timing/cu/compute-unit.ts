@@ -1,0 +1,199 @@
+import type { Workgroup } from '../../execute/contract.ts';
+import { SIMDS_PER_CU, TURN } from '../device.ts';
+import { OPEN_PORT } from '../facts.ts';
+import { epochOf, type Machine } from '../machine.ts';
+import { Issuer } from './issue.ts';
+import { ResidentGroup, type ResidentWave, Simd } from './resident.ts';
+import { PATIENCE } from './schedulers.ts';
+
+/** How far past its epoch a compute unit may run, so that a long loop cannot hold up the rest. */
+const LONGEST_LEAD = 16_384;
+const SHADER_ENGINES = 4;
+
+/** The wave, SIMD, CU and shader engine fields of `HW_ID`. */
+function hardwareIdOf({ slot, simd }: ResidentWave): number {
+  const cuInEngine = Math.floor(simd.cu / SHADER_ENGINES) & 31;
+  return slot | (simd.index << 4) | (cuInEngine << 8) | ((simd.cu % SHADER_ENGINES) << 13);
+}
+
+/**
+ * Four SIMDs that take turns to issue. A compute unit runs on by itself, past the end of the
+ * epoch, until it needs something shared or could be given a group: that changes no cycle, and
+ * keeps its waves' registers in the host's cache.
+ */
+export class ComputeUnit {
+  readonly simds: readonly Simd[];
+  readonly issuer: Issuer;
+  /** The next cycle at which something may issue. */
+  nextAt = Number.POSITIVE_INFINITY;
+  /** The cycle from which it can take another group. */
+  roomAt = 0;
+  private waves = 0;
+  private groups = 0;
+  private lastWaveEnd = Number.NEGATIVE_INFINITY;
+  private nextSimd = 0;
+  /** The first cycle that has not been run, and the one that this run stops at. */
+  private now = 0;
+  private stopAt = 0;
+
+  constructor(
+    private readonly machine: Machine,
+    readonly index: number,
+  ) {
+    this.issuer = new Issuer(machine, machine.clusterOf(index));
+    this.simds = Array.from(
+      { length: SIMDS_PER_CU },
+      (_, simd) => new Simd(index, simd, machine.device),
+    );
+  }
+
+  startLaunch(): void {
+    this.issuer.startLaunch();
+    for (const simd of this.simds) simd.startLaunch(!this.machine.arbiter.oldestFirst);
+    this.nextAt = Number.POSITIVE_INFINITY;
+    this.roomAt = 0;
+    this.waves = 0;
+    this.groups = 0;
+    this.lastWaveEnd = Number.NEGATIVE_INFINITY;
+    this.nextSimd = 0;
+    this.now = 0;
+  }
+
+  /** Starts a group's waves one after another from `cycle`, each on the emptiest SIMD. */
+  place(workgroup: Workgroup, cycle: number): void {
+    const { device, sink } = this.machine;
+    const group = new ResidentGroup(workgroup);
+    let start = cycle;
+    for (const wave of workgroup.waves) {
+      const simd = this.emptiestSimd();
+      const resident = simd.admit();
+      resident.start(wave, group, start);
+      wave.hardwareId = hardwareIdOf(resident);
+      sink?.waveStart?.(wave, { cu: this.index, simd: simd.index, slot: resident.slot }, start);
+      this.issuer.readiness.decide(resident, undefined, false);
+      simd.nextAt = Math.min(simd.nextAt, resident.readyAt);
+      start += device.waveDispatchCycles;
+    }
+    this.waves += workgroup.waves.length;
+    this.groups++;
+    this.nextAt = this.earliestTurn();
+    this.roomAt = Number.POSITIVE_INFINITY;
+    this.noteRoom();
+  }
+
+  /** Sets how far the next `run` may go. */
+  startEpoch(start: number): void {
+    const { epochEnd, followsFetch } = this.machine;
+    this.now = Math.max(this.now, start);
+    // Any instruction may need the shared instruction cache when fetches are followed.
+    this.stopAt = this.nextAt < epochEnd && !followsFetch ? epochEnd + LONGEST_LEAD : epochEnd;
+    this.stopForDispatcher();
+  }
+
+  /** Gives false if the launch's budget ran out first; a later call goes on from there. */
+  run(): boolean {
+    const { machine, simds } = this;
+    while (this.waves > 0) {
+      const cycle = machine.skipIdleCycles ? this.earliestTurn() : this.now;
+      if (cycle >= this.stopAt) break;
+      if (machine.budget <= 0) return false;
+      if (!this.takeTurn(simds[cycle & (TURN - 1)], cycle)) break;
+      this.now = cycle + 1;
+    }
+    this.nextAt = this.waves > 0 ? this.earliestTurn() : Number.POSITIVE_INFINITY;
+    return true;
+  }
+
+  /** Issues to each open port. Gives false if it stopped part-way, for the epoch to catch up. */
+  private takeTurn(simd: Simd, cycle: number): boolean {
+    const { waves, openAt, issuedAt } = simd;
+    let index = simd.resumeFrom;
+    let nextAt = index > 0 ? cycle + TURN : Number.POSITIVE_INFINITY;
+    simd.resumeFrom = 0;
+    // A barrier that opens in this turn brings it forward again.
+    simd.nextAt = Number.POSITIVE_INFINITY;
+    while (index < waves.length) {
+      const wave = waves[index];
+      const { readyAt, port } = wave;
+      const from = Math.max(readyAt, openAt[port]);
+      if (from > cycle) {
+        if (from < nextAt) nextAt = from;
+        if (readyAt <= cycle && issuedAt[port] === cycle && ++wave.passedOver >= PATIENCE) {
+          simd.contested = true;
+        }
+        index++;
+        continue;
+      }
+      const winner = simd.deferred ?? this.winnerAgainst(wave, cycle);
+      if (winner.facts.shared && cycle >= this.machine.epochEnd) {
+        simd.deferred = winner;
+        simd.resumeFrom = index;
+        simd.nextAt = cycle;
+        return false;
+      }
+      simd.deferred = undefined;
+      if (!this.issuer.issue(winner, cycle)) this.retire(winner, cycle);
+    }
+    if (nextAt < simd.nextAt) simd.nextAt = nextAt;
+    return true;
+  }
+
+  private winnerAgainst(oldest: ResidentWave, cycle: number): ResidentWave {
+    const { simd, port } = oldest;
+    return simd.contested && port !== OPEN_PORT
+      ? this.machine.arbiter.choose(simd, oldest, cycle)
+      : oldest;
+  }
+
+  private retire(resident: ResidentWave, cycle: number): void {
+    const { machine } = this;
+    const { group, readyAt: end } = resident;
+    resident.simd.dismiss(resident);
+    this.waves--;
+    this.lastWaveEnd = Math.max(this.lastWaveEnd, end);
+    machine.lastWaveEnd = Math.max(machine.lastWaveEnd, end);
+    machine.waveCycles += end - resident.startedAt;
+    machine.sink?.waveEnd?.(resident.wave, end);
+    group.live--;
+    this.issuer.readiness.noteArrival(group, Math.max(end, cycle + 1));
+    if (group.live === 0) {
+      machine.dispatch.endGroup(group.workgroup);
+      machine.liveGroups--;
+      this.groups--;
+    }
+    if (this.roomAt === Number.POSITIVE_INFINITY) {
+      this.noteRoom();
+      this.stopForDispatcher();
+    }
+  }
+
+  private noteRoom(): void {
+    const { capacity, device, dispatch } = this.machine;
+    const wavesFit = this.waves + dispatch.wavesPerGroup <= capacity.wavesPerCu;
+    if (wavesFit && this.groups < capacity.groupsPerCu) {
+      this.roomAt = Math.max(0, this.lastWaveEnd + device.slotReuseCycles);
+    }
+  }
+
+  /** It must not run into an epoch in which it could be given a group. */
+  private stopForDispatcher(): void {
+    const { waitingGroups, epochEnd } = this.machine;
+    if (waitingGroups === 0) return;
+    this.stopAt = Math.min(this.stopAt, Math.max(epochEnd, epochOf(this.roomAt)));
+  }
+
+  private earliestTurn(): number {
+    const { simds } = this;
+    return Math.min(simds[0].nextAt, simds[1].nextAt, simds[2].nextAt, simds[3].nextAt);
+  }
+
+  private emptiestSimd(): Simd {
+    let best = this.simds[this.nextSimd];
+    for (let step = 1; step < SIMDS_PER_CU; step++) {
+      const simd = this.simds[(this.nextSimd + step) % SIMDS_PER_CU];
+      if (simd.waves.length < best.waves.length) best = simd;
+    }
+    this.nextSimd = (best.index + 1) % SIMDS_PER_CU;
+    return best;
+  }
+}

@@ -1,0 +1,199 @@
+// All that the timing model needs to know of an instruction, worked out once.
+import type { Instruction, Operand } from '../../isa/instruction.ts';
+import { EXEC, VCC } from '../../isa/registers.ts';
+import type { WaveAction } from '../../isa/table/meaning.ts';
+import type { Unit } from '../../isa/table/row.ts';
+import { isGfx9 } from '../../isa/targets.ts';
+import type { Step } from '../execute/contract.ts';
+import { type Device, issueCycles, TURN } from './device.ts';
+import { BankPattern } from './memory/banks.ts';
+import { Footprint } from './memory/coalescer.ts';
+import type { Category, WhatIfs } from './options.ts';
+
+/** A SIMD's issue ports. Each of these takes one instruction a turn. */
+export const CATEGORIES: readonly Category[] = ['vector', 'scalar', 'memory', 'lds', 'branch'];
+export const VECTOR_PORT = 0;
+export const SCALAR_PORT = 1;
+export const MEMORY_PORT = 2;
+export const LDS_PORT = 3;
+const BRANCH_PORT = 4;
+/** For what needs no unit, such as a wait: always open. */
+export const OPEN_PORT = 5;
+/** For a wave at a barrier: never open. */
+export const SHUT_PORT = 6;
+
+const PORT_OF: Readonly<Record<Unit, number>> = {
+  valu: VECTOR_PORT,
+  salu: SCALAR_PORT,
+  smem: SCALAR_PORT,
+  vmem: MEMORY_PORT,
+  lds: LDS_PORT,
+  branch: BRANCH_PORT,
+  internal: OPEN_PORT,
+};
+
+/** The most operations that the wait counters can count. */
+export const MOST_LGKM = 15;
+export const MOST_VM = 63;
+const MOST_VM_GFX8 = 15;
+const SLEEP_UNIT = 64;
+const JUMPS: readonly WaveAction[] = ['setPc', 'swapPc', 'call'];
+
+// What a conditional branch can find too fresh.
+const SCC = 1;
+const LANE_MASK = 2;
+
+function immediateOf({ operands: { src0 } }: Instruction): number {
+  return src0?.kind === 'constant' ? src0.low : 0;
+}
+
+function cyclesOf(device: Device, instruction: Instruction): number {
+  const { timing } = instruction.row;
+  if (timing === 'nop') return TURN * ((immediateOf(instruction) & 15) + 1);
+  if (timing === 'sleep') return TURN + SLEEP_UNIT * (immediateOf(instruction) & 127);
+  return issueCycles(device, timing);
+}
+
+function isLaneMask(operand: Operand | undefined): boolean {
+  const pair = operand?.kind === 'sgpr' ? operand.index & ~1 : undefined;
+  return pair === VCC || pair === EXEC;
+}
+
+function conditionsWritten({ row, operands }: Instruction): number {
+  if (row.unit !== 'valu' && row.unit !== 'salu') return 0;
+  const scalar = row.meaning.kind === 'scalar' ? row.meaning : undefined;
+  const writesExec = scalar?.exec !== undefined || row.traits.includes('writesExec');
+  const writesMask = writesExec || isLaneMask(operands.dst) || isLaneMask(operands.carry);
+  return (scalar && scalar.scc !== 'kept' ? SCC : 0) | (writesMask ? LANE_MASK : 0);
+}
+
+function conditionsAwaited({ row: { meaning } }: Instruction): number {
+  if (meaning.kind !== 'branch' || meaning.condition === 'always') return 0;
+  return meaning.condition.startsWith('scc') ? SCC | LANE_MASK : LANE_MASK;
+}
+
+function dwordsIn(operand: Operand | undefined): number {
+  return operand && operand.kind !== 'constant' ? operand.count : 0;
+}
+
+/** Reads are limited by the data that comes out, and the others by the operands that go in. */
+function ldsCyclesOf(device: Device, { row, operands }: Instruction): number {
+  const given = dwordsIn(operands.data0) + dwordsIn(operands.data1);
+  const returned = dwordsIn(operands.dst);
+  if (given === 0) return device.ldsReadCycles * (returned === 3 ? 4 : Math.max(1, returned));
+  if (given === 1) return device.ldsWrite32Cycles;
+  if (given > 2) return device.ldsWrite128Cycles;
+  const oneStore = row.meaning.kind === 'store' && operands.data1 === undefined;
+  return oneStore ? device.ldsWrite64Cycles : device.ldsWritePairCycles;
+}
+
+/** The most vector memory, and LDS or scalar, operations that may be in flight when it issues. */
+function allowedInFlight(instruction: Instruction): [vm: number, lgkm: number] {
+  const { row, target } = instruction;
+  const mostVm = isGfx9(target) ? MOST_VM : MOST_VM_GFX8;
+  if (row.timing === 'end') return [0, 0];
+  if (row.timing === 'waitcnt') {
+    const fields = immediateOf(instruction);
+    return [((fields & 15) | ((fields >> 10) & 48)) & mostVm, (fields >> 8) & 15];
+  }
+  // A full counter holds back the instruction that would overflow it.
+  const raisesLgkm = row.unit === 'lds' || row.unit === 'smem' || row.format === 'FLAT';
+  return [row.unit === 'vmem' ? mostVm - 1 : MOST_VM, raisesLgkm ? MOST_LGKM - 1 : MOST_LGKM];
+}
+
+const NO_FOOTPRINT = new Footprint();
+const NO_BANK_PATTERN = new BankPattern();
+
+export class Facts {
+  readonly port: number;
+  /** How long it holds its wave, and its port. */
+  readonly cycles: number;
+  /** An ALU instruction that only takes time: nothing need follow its issue. */
+  readonly plain: boolean;
+  /** Whether anything but a port or a fetch can keep it from issuing. */
+  readonly waits: boolean;
+  /** Whether it touches what compute units share. */
+  readonly shared: boolean;
+  /** Whether it can move control. */
+  readonly jumps: boolean;
+  readonly conditionsWritten: number;
+  readonly conditionsAwaited: number;
+  readonly delaysScalarAlu: boolean;
+  readonly awaitsVectorAlu: boolean;
+  readonly allowedVm: number;
+  readonly allowedLgkm: number;
+  readonly unit: Unit;
+  readonly action: WaveAction;
+  readonly access: 'load' | 'store' | 'atomic' | undefined;
+  readonly flat: boolean;
+  readonly returnsData: boolean;
+  readonly bypassesL1: boolean;
+  readonly readsClock: boolean;
+  readonly ldsCycles: number;
+  readonly footprint: Footprint;
+  readonly bankPattern: BankPattern;
+
+  constructor(
+    readonly step: Step,
+    device: Device,
+    free: boolean,
+  ) {
+    const { instruction } = step;
+    const { row, operands, modifiers } = instruction;
+    const { unit, meaning } = row;
+    const alu = unit === 'valu' || unit === 'salu';
+    const [allowedVm, allowedLgkm] = allowedInFlight(instruction);
+    const action = meaning.kind === 'wave' ? meaning.action : 'none';
+    const access =
+      meaning.kind === 'load' || meaning.kind === 'store' || meaning.kind === 'atomic'
+        ? meaning.kind
+        : undefined;
+    const readsLane = action === 'readLane' || action === 'readFirstLane';
+    const carries = unit === 'valu' && operands.carry !== undefined && row.work === undefined;
+
+    this.port = free ? OPEN_PORT : PORT_OF[unit];
+    this.cycles = free ? 0 : cyclesOf(device, instruction);
+    this.shared = unit === 'vmem' || unit === 'smem';
+    this.jumps = meaning.kind === 'branch' || JUMPS.includes(action);
+    this.conditionsWritten = free ? 0 : conditionsWritten(instruction);
+    this.conditionsAwaited = free ? 0 : conditionsAwaited(instruction);
+    this.delaysScalarAlu = !free && (readsLane || carries);
+    this.awaitsVectorAlu = !free && unit === 'salu';
+    this.plain = alu && action === 'none' && !this.delaysScalarAlu;
+    this.waits = unit !== 'valu';
+    this.allowedVm = allowedVm;
+    this.allowedLgkm = allowedLgkm;
+    this.unit = unit;
+    this.action = action;
+    this.access = access;
+    this.flat = row.format === 'FLAT';
+    this.returnsData = access === 'load' || operands.dst !== undefined;
+    this.bypassesL1 = access !== 'load' || modifiers.glc;
+    this.readsClock = row.timing === 'clock';
+    this.ldsCycles = ldsCyclesOf(device, instruction);
+    this.footprint = unit === 'vmem' ? new Footprint() : NO_FOOTPRINT;
+    this.bankPattern = unit === 'lds' || this.flat ? new BankPattern() : NO_BANK_PATTERN;
+  }
+}
+
+export class FactsTable {
+  private readonly byIndex: (Facts | undefined)[] = [];
+
+  constructor(
+    private readonly device: Device,
+    private readonly free: WhatIfs['free'],
+  ) {}
+
+  of(step: Step): Facts {
+    const facts = step.index < this.byIndex.length ? this.byIndex[step.index] : undefined;
+    // Another program's step may have had this index.
+    return facts !== undefined && facts.step === step ? facts : this.learn(step);
+  }
+
+  private learn(step: Step): Facts {
+    const facts = new Facts(step, this.device, Boolean(this.free?.(step.instruction)));
+    while (this.byIndex.length < step.index) this.byIndex.push(undefined);
+    this.byIndex[step.index] = facts;
+    return facts;
+  }
+}

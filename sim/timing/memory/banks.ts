@@ -1,0 +1,86 @@
+// The cycles that LDS bank conflicts add to an access.
+import { LANES } from '../../../isa/targets.ts';
+import type { Effects } from '../../execute/contract.ts';
+import { firstLane, hasLane } from './lanes.ts';
+
+/** LDS serves this many bytes a cycle: 32 lanes of a dword each, or 8 lanes of four. */
+const BYTES_A_CYCLE = 128;
+const BANK_BYTES = 4;
+const NO_LANE = -1;
+
+/** How one access fell on the banks. An instruction keeps its last, since the next is often alike. */
+export class BankPattern {
+  conflictCycles = 0;
+  lanes = 0;
+  /** Where in its element the first live lane was. */
+  alignment = -1;
+}
+
+export class Banks {
+  private readonly flawless = new BankPattern();
+  /** For each bank, a chain through the lanes that want different elements of it. */
+  private readonly lastLane: Int32Array;
+  private readonly laneBefore = new Int32Array(LANES);
+
+  constructor(private readonly banks: number) {
+    this.lastLane = new Int32Array(banks);
+    this.flawless.lanes = LANES;
+  }
+
+  /** `last` is the instruction's own. */
+  patternOf(effects: Effects, last: BankPattern, atomic: boolean): BankPattern {
+    const { bytes, consecutive } = effects;
+    if (consecutive && bytes !== 12 && this.banks * BANK_BYTES >= BYTES_A_CYCLE) {
+      return this.flawless;
+    }
+    const shift = bytes <= 4 ? 2 : bytes === 8 ? 3 : 4;
+    const first = effects.addresses[firstLane(effects.ldsLow, effects.ldsHigh)];
+    const alignment = first & ((1 << shift) - 1);
+    if (
+      consecutive ||
+      !(effects as { sameShape?: boolean }).sameShape ||
+      last.alignment !== alignment
+    ) {
+      last.alignment = consecutive ? -1 : alignment;
+      this.count(effects, shift, atomic, last);
+    }
+    return last;
+  }
+
+  /**
+   * An element of `1 << shift` bytes takes that run of neighbouring banks. Lanes that want one
+   * element share it, unless they update it atomically.
+   */
+  private count(effects: Effects, shift: number, atomic: boolean, pattern: BankPattern): void {
+    const { addresses, ldsLow, ldsHigh } = effects;
+    const { lastLane, laneBefore } = this;
+    const lanesAtOnce = BYTES_A_CYCLE >> shift;
+    const runs = (this.banks * BANK_BYTES) >> shift;
+    let extra = 0;
+    let lanes = 0;
+    for (let start = 0; start < LANES; start += lanesAtOnce) {
+      let deepest = 0;
+      for (let run = 0; run < runs; run++) lastLane[run] = NO_LANE;
+      for (let lane = start; lane < start + lanesAtOnce; lane++) {
+        if (!hasLane(ldsLow, ldsHigh, lane)) continue;
+        lanes++;
+        const element = addresses[lane] >>> shift;
+        const run = element % runs;
+        let other = lastLane[run];
+        let depth = 0;
+        while (other !== NO_LANE && (atomic || addresses[other] >>> shift !== element)) {
+          other = laneBefore[other];
+          depth++;
+        }
+        if (other !== NO_LANE) continue;
+        laneBefore[lane] = lastLane[run];
+        lastLane[run] = lane;
+        deepest = Math.max(deepest, depth);
+      }
+      extra += deepest;
+    }
+    // The second access of a pair is the first one shifted, so it conflicts in the same way.
+    pattern.conflictCycles = extra * effects.parts;
+    pattern.lanes = lanes;
+  }
+}

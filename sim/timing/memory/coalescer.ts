@@ -1,0 +1,139 @@
+// From a wave's addresses to the cache lines that it asks for.
+import { LANES } from '../../../isa/targets.ts';
+import type { Effects } from '../../execute/contract.ts';
+import { LINE_BYTES, LINE_SHIFT } from '../device.ts';
+import { firstLane, hasLane } from './lanes.ts';
+
+const QUAD = 4;
+
+/** The lines of one access. An instruction keeps its last, since the next is often alike. */
+export class Footprint {
+  firstLine = 0;
+  count = 0;
+  /** Each line's distance from `firstLine`. */
+  readonly offsets: number[] = [];
+  /** For an atomic, the most lanes on one address of each line. */
+  readonly repeats: number[] = [];
+  /** Whether the lanes of every quad stay within four neighbouring elements. */
+  coalesced = true;
+  lanes = 0;
+  /** Where in its line the first live lane was. */
+  alignment = -1;
+}
+
+/** Numbers the keys that it is given in order of first sight, and forgets them all at once. */
+class Numbering {
+  private static readonly BITS = 11;
+  size = 0;
+  private readonly keys = new Int32Array(1 << Numbering.BITS);
+  private readonly numbers = new Int32Array(1 << Numbering.BITS);
+  private readonly rounds = new Float64Array(1 << Numbering.BITS);
+  private round = 0;
+
+  clear(): void {
+    this.round++;
+    this.size = 0;
+  }
+
+  numberOf(key: number): number {
+    const { keys, rounds, round } = this;
+    let at = Math.imul(key, 0x9e3779b1) >>> (32 - Numbering.BITS);
+    while (rounds[at] === round) {
+      if (keys[at] === key) return this.numbers[at];
+      at = (at + 1) & (keys.length - 1);
+    }
+    rounds[at] = round;
+    keys[at] = key;
+    this.numbers[at] = this.size;
+    return this.size++;
+  }
+}
+
+function quadsCoalesce({ addresses, bytes, memoryLow, memoryHigh }: Effects): boolean {
+  const span = (QUAD - 1) * Math.max(bytes, 4);
+  for (let quad = 0; quad < LANES; quad += QUAD) {
+    let least = Number.POSITIVE_INFINITY;
+    let most = 0;
+    for (let lane = quad; lane < quad + QUAD; lane++) {
+      if (!hasLane(memoryLow, memoryHigh, lane)) continue;
+      least = Math.min(least, addresses[lane]);
+      most = Math.max(most, addresses[lane]);
+    }
+    if (most - least > span) return false;
+  }
+  return true;
+}
+
+export class Coalescer {
+  private readonly run = new Footprint();
+  private readonly lines = new Numbering();
+  private readonly words = new Numbering();
+  private readonly lanesOnWord = new Int32Array(LANES);
+
+  constructor() {
+    // The widest access is 16 bytes a lane, and may start anywhere in a line.
+    for (let line = 0; line <= (16 * LANES) / LINE_BYTES; line++) {
+      this.run.offsets.push(line);
+      this.run.repeats.push(1);
+    }
+    this.run.lanes = LANES;
+  }
+
+  /** `last` is the instruction's own. The result is good until the next call. */
+  footprintOf(effects: Effects, last: Footprint, atomic: boolean): Footprint {
+    const first = effects.addresses[firstLane(effects.memoryLow, effects.memoryHigh)];
+    const alignment = first & (LINE_BYTES - 1);
+    if (effects.consecutive && effects.parts === 1) {
+      this.run.firstLine = first >>> LINE_SHIFT;
+      this.run.count = (alignment + LANES * effects.bytes + LINE_BYTES - 1) >> LINE_SHIFT;
+      return this.run;
+    }
+    last.firstLine = first >>> LINE_SHIFT;
+    if (
+      effects.consecutive ||
+      !(effects as { sameShape?: boolean }).sameShape ||
+      last.alignment !== alignment
+    ) {
+      last.alignment = effects.consecutive ? -1 : alignment;
+      last.coalesced = quadsCoalesce(effects);
+      this.findLines(effects, last);
+      if (atomic) this.findRepeats(effects, last);
+    }
+    return last;
+  }
+
+  private findLines(effects: Effects, footprint: Footprint): void {
+    const { addresses, bytes, parts, partStride, memoryLow, memoryHigh } = effects;
+    const { offsets, firstLine } = footprint;
+    let previous = -1;
+    let lanes = 0;
+    this.lines.clear();
+    for (let lane = 0; lane < LANES; lane++) {
+      if (!hasLane(memoryLow, memoryHigh, lane)) continue;
+      lanes++;
+      for (let part = 0; part < parts; part++) {
+        const address = addresses[lane] + part * partStride;
+        const lastLine = (address + bytes - 1) >>> LINE_SHIFT;
+        for (let line = address >>> LINE_SHIFT; line <= lastLine; line++) {
+          if (line !== previous) offsets[this.lines.numberOf(line)] = line - firstLine;
+          previous = line;
+        }
+      }
+    }
+    footprint.count = this.lines.size;
+    footprint.lanes = lanes;
+  }
+
+  private findRepeats({ addresses, memoryLow, memoryHigh }: Effects, footprint: Footprint): void {
+    const { repeats } = footprint;
+    for (let line = 0; line < footprint.count; line++) repeats[line] = 1;
+    this.words.clear();
+    this.lanesOnWord.fill(0);
+    for (let lane = 0; lane < LANES; lane++) {
+      if (!hasLane(memoryLow, memoryHigh, lane)) continue;
+      const lanes = ++this.lanesOnWord[this.words.numberOf(addresses[lane] >>> 2)];
+      const line = this.lines.numberOf(addresses[lane] >>> LINE_SHIFT);
+      repeats[line] = Math.max(repeats[line], lanes);
+    }
+  }
+}
