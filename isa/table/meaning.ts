@@ -4,8 +4,9 @@ import type { Lanes } from '../lanes/value.ts';
 export interface LaneMeaning {
   readonly kind: 'lanes';
   /**
-   * Takes the sources in order, one value for each dword, then the destination if it
-   * accumulates or VCC if it reads that. Gives the result's dwords, then the carry if any.
+   * Takes the sources in order, then the destination if it accumulates or VCC if it reads that.
+   * 16-bit sources come extended by their type, and a packed instruction is given one half at
+   * a time. Gives the result, or the result and the carry.
    */
   readonly compute: (...sources: Lanes[]) => Lanes | Lanes[];
   /** What an integer instruction computes under `clamp`. Without it, `clamp` is refused. */

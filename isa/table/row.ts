@@ -60,8 +60,7 @@ export function dwordsOf(type: ValueType): number {
  * | `offset` | | offset register | | | soffset |
  * | `data0`, `data1` | | stored | data | stored, atomic | stored, atomic |
  */
-export type Slot =
-  'dst' | 'carry' | 'src0' | 'src1' | 'src2' | 'address' | 'base' | 'offset' | 'data0' | 'data1';
+export type Slot = 'dst' | 'carry' | 'src0' | 'src1' | 'src2' | 'address' | 'base' | 'offset' | 'data0' | 'data1';
 
 /** What may stand in a slot, in the instruction's most liberal form. */
 export type OperandKind =
@@ -128,15 +127,7 @@ export type TimingClass =
 
 /** What an instruction is for, when a kernel's cycles are explained. */
 export type Purpose =
-  | 'arithmetic'
-  | 'transcendental'
-  | 'conversion'
-  | 'packing'
-  | 'compare'
-  | 'integer'
-  | 'move'
-  | 'memory'
-  | 'control';
+  'arithmetic' | 'transcendental' | 'conversion' | 'packing' | 'compare' | 'integer' | 'move' | 'memory' | 'control';
 
 /** Useful floating-point operations in one lane. A multiply-add is two, a packed one four. */
 export interface Work {
@@ -164,6 +155,8 @@ export type Trait =
   | 'readsVcc'
   /** Flushes denormals whatever the mode says. */
   | 'flushes'
+  /** On gfx803, keeps denormals whatever the mode says. */
+  | 'keepsDenormalsOnGfx8'
   /** Takes `offset0` and `offset1` in place of `offset`. */
   | 'twoOffsets';
 

@@ -1,0 +1,173 @@
+// What can be done to a float by looking at its bits: signs, classes, order, min and max.
+import { DX10_CLAMP, type FloatFormat, flushesInputs, flushesOutputs, IEEE } from '../mode.ts';
+import { and, equal, lessS, not, or, sar, select, shl, xor } from './integer.ts';
+import { byMode, type Lanes, type Value, words, wordsOf } from './value.ts';
+import { choose, lessSigned, sameBits } from './wide.ts';
+
+/** Of the word that holds the sign. An f16 is zero-extended. */
+const LAYOUTS = {
+  f16: { signBit: 15, infinity: 0x7c00, quiet: 0x200, one: 0x3c00 },
+  f32: { signBit: 31, infinity: 0x7f800000, quiet: 0x400000, one: 0x3f800000 },
+  f64: { signBit: 31, infinity: 0x7ff00000, quiet: 0x80000, one: 0x3ff00000 },
+} as const;
+
+export class FloatBits {
+  readonly wordCount: number;
+  private readonly layout: (typeof LAYOUTS)[FloatFormat];
+  private readonly sign: number;
+
+  constructor(readonly format: FloatFormat) {
+    this.wordCount = format === 'f64' ? 2 : 1;
+    this.layout = LAYOUTS[format];
+    this.sign = 1 << this.layout.signBit;
+  }
+
+  /** The float whose top word is `top`, with zeros below. */
+  private fromTop(top: Value): Lanes {
+    return this.wordCount === 2 ? words(0, top) : words(top);
+  }
+
+  private top(a: Lanes): Lanes {
+    return wordsOf(a)[this.wordCount - 1];
+  }
+
+  private withTop(a: Lanes, top: Lanes): Lanes {
+    return words(...wordsOf(a).slice(0, -1), top);
+  }
+
+  get zero(): Lanes {
+    return this.fromTop(0);
+  }
+
+  get one(): Lanes {
+    return this.fromTop(this.layout.one);
+  }
+
+  get infinity(): Lanes {
+    return this.fromTop(this.layout.infinity);
+  }
+
+  /** 2 to a small whole power. */
+  powerOfTwo(exponent: number): Lanes {
+    return this.fromTop(this.layout.one + exponent * this.layout.quiet * 2);
+  }
+
+  negate(a: Lanes): Lanes {
+    return this.withTop(a, xor(this.top(a), this.sign));
+  }
+
+  abs(a: Lanes): Lanes {
+    return this.withTop(a, and(this.top(a), this.sign - 1));
+  }
+
+  quiet(a: Lanes): Lanes {
+    return this.withTop(a, or(this.top(a), this.layout.quiet));
+  }
+
+  hasSign(a: Lanes): Lanes {
+    const top = this.top(a);
+    return sar(this.format === 'f16' ? shl(top, 16) : top, 31);
+  }
+
+  isNaN(a: Lanes): Lanes {
+    return lessSigned(this.infinity, this.abs(a));
+  }
+
+  isSignalling(a: Lanes): Lanes {
+    return and(this.isNaN(a), equal(and(this.top(a), this.layout.quiet), 0));
+  }
+
+  isZero(a: Lanes): Lanes {
+    return sameBits(this.abs(a), this.zero);
+  }
+
+  private isTiny(a: Lanes): Lanes {
+    return equal(and(this.top(a), this.layout.infinity), 0);
+  }
+
+  private flush(a: Lanes): Lanes {
+    return choose(this.isTiny(a), this.fromTop(and(this.top(a), this.sign)), a);
+  }
+
+  /** `a` as arithmetic reads it: a denormal is zero if the mode says so. */
+  input(a: Lanes): Lanes {
+    return byMode(this.wordCount, (mode) => (flushesInputs(mode, this.format) ? this.flush(a) : a));
+  }
+
+  private output(a: Lanes, mode: number): Lanes {
+    return flushesOutputs(mode, this.format) ? this.flush(a) : a;
+  }
+
+  /** A signed integer that sorts as the float does, with -0 below +0. */
+  private orderKey(a: Lanes): Lanes {
+    const negative = this.hasSign(a);
+    return words(...wordsOf(this.abs(a)).map((word) => xor(word, negative)));
+  }
+
+  private before(a: Lanes, b: Lanes): Lanes {
+    return lessSigned(this.orderKey(a), this.orderKey(b));
+  }
+
+  unordered(a: Lanes, b: Lanes): Lanes {
+    return or(this.isNaN(a), this.isNaN(b));
+  }
+
+  less(a: Lanes, b: Lanes): Lanes {
+    const [x, y] = [this.input(a), this.input(b)];
+    const bothZero = and(this.isZero(x), this.isZero(y));
+    return and(this.before(x, y), not(or(this.unordered(x, y), bothZero)));
+  }
+
+  equal(a: Lanes, b: Lanes): Lanes {
+    const [x, y] = [this.input(a), this.input(b)];
+    const bothZero = and(this.isZero(x), this.isZero(y));
+    return or(and(sameBits(x, y), not(this.isNaN(x))), bothZero);
+  }
+
+  /** A quiet NaN loses to a number. In IEEE mode a signalling one wins, made quiet. */
+  private extreme(a: Lanes, b: Lanes, wins: (x: Lanes, y: Lanes) => Lanes): Lanes {
+    return byMode(this.wordCount, (mode) => {
+      const [x, y] = [this.input(a), this.input(b)];
+      const first = and(not(this.isNaN(x)), or(this.isNaN(y), wins(x, y)));
+      const chosen = this.output(choose(first, x, y), mode);
+      if (!(mode & IEEE)) return chosen;
+      const unlessFirst = choose(this.isSignalling(y), this.quiet(y), chosen);
+      return choose(this.isSignalling(x), this.quiet(x), unlessFirst);
+    });
+  }
+
+  min(a: Lanes, b: Lanes): Lanes {
+    return this.extreme(a, b, (x, y) => this.before(x, y));
+  }
+
+  max(a: Lanes, b: Lanes): Lanes {
+    return this.extreme(a, b, (x, y) => this.before(y, x));
+  }
+
+  median(a: Lanes, b: Lanes, c: Lanes): Lanes {
+    const largest = this.max(this.max(a, b), c);
+    const unlessFirst = choose(this.equal(largest, b), this.max(a, c), this.max(a, b));
+    const middle = choose(this.equal(largest, a), this.max(b, c), unlessFirst);
+    return choose(or(this.unordered(a, b), this.isNaN(c)), this.min(this.min(a, b), c), middle);
+  }
+
+  /** The `clamp` modifier: into +0 to 1. */
+  clamp(a: Lanes): Lanes {
+    return byMode(this.wordCount, (mode) => {
+      const belowOne = choose(lessS(this.top(a), this.layout.one), a, this.one);
+      const clamped = choose(this.hasSign(a), this.zero, belowOne);
+      return choose(this.isNaN(a), mode & DX10_CLAMP ? this.zero : a, clamped);
+    });
+  }
+
+  /** The bit of `v_cmp_class`'s mask that stands for `a`. */
+  classBit(a: Lanes): Lanes {
+    const negative = this.hasSign(a);
+    const bySign = (whenNegative: number, whenPositive: number): Lanes =>
+      select(negative, 1 << whenNegative, 1 << whenPositive);
+    const tiny = select(this.isZero(a), bySign(5, 6), bySign(4, 7));
+    const finite = select(this.isTiny(a), tiny, bySign(3, 8));
+    const number = select(sameBits(this.abs(a), this.infinity), bySign(2, 9), finite);
+    return select(this.isNaN(a), select(this.isSignalling(a), 1, 2), number);
+  }
+}

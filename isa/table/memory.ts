@@ -1,0 +1,184 @@
+// Scalar memory, and the flat, global, scratch and buffer families.
+import type { Target } from '../targets.ts';
+import { type AtomicName, atomicsOf } from './atomics.ts';
+import { action, type Details, defineRow, GFX9, operand } from './define.ts';
+import type { AccessMeaning, WaveAction } from './meaning.ts';
+import type { Format, OperandSpec, Row, ValueType } from './row.ts';
+
+const TYPES_BY_DWORDS: Record<number, ValueType> = { 1: 'b32', 2: 'b64', 3: 'b96', 4: 'b128', 8: 'b256', 16: 'b512' };
+
+/** The registers that hold this many bytes. */
+export function typeHolding(bytes: number): ValueType {
+  return TYPES_BY_DWORDS[Math.ceil(bytes / 4)];
+}
+
+export function describeAccess({ kind, bytes, signed, half }: AccessMeaning): string {
+  const size = bytes === 1 ? 'a byte' : `${bytes} bytes`;
+  const place = half ? ` ${kind === 'load' ? 'into' : 'from'} the ${half} half` : '';
+  return `${kind}s ${size}${signed ? ', sign-extended' : ''}${place}`;
+}
+
+const dwordSuffix = (dwords: number): string => (dwords === 1 ? 'dword' : `dwordx${dwords}`);
+
+function scalarAccesses(first: number, stem: string, kind: 'load' | 'store', base: ValueType): Row[] {
+  return (kind === 'load' ? [1, 2, 4, 8, 16] : [1, 2, 4]).map((dwords, i) => {
+    const meaning = { kind, bytes: 4 * dwords };
+    const operands = [
+      operand(kind === 'load' ? 'dst' : 'data0', 'sgpr', typeHolding(meaning.bytes)),
+      operand('base', 'sgpr', base),
+      operand('offset', 'scalar'),
+    ];
+    const name = `${stem}_${kind}_${dwordSuffix(dwords)}`;
+    return defineRow('SMEM', first + i, name, operands, `${describeAccess(meaning)} for the whole wave`, meaning, {
+      timing: 'smem',
+      purpose: 'memory',
+    });
+  });
+}
+
+function cacheControl(format: 'SMEM' | 'MUBUF', opcode: number, name: string, summary: string, what: WaveAction): Row {
+  const timing = format === 'SMEM' ? 'smem' : 'vmem';
+  return defineRow(format, opcode, name, [], summary, action(what), { timing, purpose: 'memory' });
+}
+
+function clock(opcode: number, name: string, summary: string, what: WaveAction): Row {
+  return defineRow('SMEM', opcode, name, [operand('dst', 'sgpr', 'b64')], summary, action(what), {
+    timing: 'clock',
+    purpose: 'control',
+  });
+}
+
+const scalar = [
+  ...scalarAccesses(0, 's', 'load', 'b64'),
+  ...scalarAccesses(8, 's_buffer', 'load', 'b128'),
+  ...scalarAccesses(16, 's', 'store', 'b64'),
+  ...scalarAccesses(24, 's_buffer', 'store', 'b128'),
+  cacheControl('SMEM', 32, 's_dcache_inv', 'empties the scalar cache', 'invalidateScalarCache'),
+  cacheControl('SMEM', 33, 's_dcache_wb', 'writes the scalar cache back', 'none'),
+  cacheControl('SMEM', 34, 's_dcache_inv_vol', "empties the scalar cache's volatile lines", 'invalidateScalarCache'),
+  cacheControl('SMEM', 35, 's_dcache_wb_vol', "writes the scalar cache's volatile lines back", 'none'),
+  clock(36, 's_memtime', 'the time in cycles', 'readClock'),
+  clock(37, 's_memrealtime', 'the time on a clock of fixed rate', 'readRealTime'),
+];
+
+interface Access {
+  readonly opcode: number;
+  readonly suffix: string;
+  readonly summary: string;
+  readonly meaning: AccessMeaning;
+  /** What an atomic sends: twice its width for a compare and swap. */
+  readonly dataBytes: number;
+}
+
+function transfer(
+  opcode: number,
+  suffix: string,
+  kind: 'load' | 'store',
+  bytes: number,
+  more: Partial<AccessMeaning> = {},
+): Access {
+  const meaning = { kind, bytes, ...more };
+  return { opcode, suffix: `${kind}_${suffix}`, summary: describeAccess(meaning), meaning, dataBytes: bytes };
+}
+
+const TRANSFERS = [
+  transfer(16, 'ubyte', 'load', 1),
+  transfer(17, 'sbyte', 'load', 1, { signed: true }),
+  transfer(18, 'ushort', 'load', 2),
+  transfer(19, 'sshort', 'load', 2, { signed: true }),
+  ...[1, 2, 3, 4].map((dwords) => transfer(19 + dwords, dwordSuffix(dwords), 'load', 4 * dwords)),
+  transfer(24, 'byte', 'store', 1),
+  transfer(25, 'byte_d16_hi', 'store', 1, { half: 'high' }),
+  transfer(26, 'short', 'store', 2),
+  transfer(27, 'short_d16_hi', 'store', 2, { half: 'high' }),
+  ...[1, 2, 3, 4].map((dwords) => transfer(27 + dwords, dwordSuffix(dwords), 'store', 4 * dwords)),
+  transfer(32, 'ubyte_d16', 'load', 1, { half: 'low' }),
+  transfer(33, 'ubyte_d16_hi', 'load', 1, { half: 'high' }),
+  transfer(34, 'sbyte_d16', 'load', 1, { half: 'low', signed: true }),
+  transfer(35, 'sbyte_d16_hi', 'load', 1, { half: 'high', signed: true }),
+  transfer(36, 'short_d16', 'load', 2, { half: 'low' }),
+  transfer(37, 'short_d16_hi', 'load', 2, { half: 'high' }),
+];
+
+/** In the order of their opcodes. */
+const ATOMIC_NAMES: readonly AtomicName[] = [
+  'swap',
+  'cmpswap',
+  'add',
+  'sub',
+  'smin',
+  'umin',
+  'smax',
+  'umax',
+  'and',
+  'or',
+  'xor',
+  'inc',
+  'dec',
+];
+
+const ATOMICS = ([32, 64] as const).flatMap((bits) => {
+  const atomics = atomicsOf(bits);
+  return ATOMIC_NAMES.map(
+    (name, i): Access => ({
+      opcode: bits + 32 + i,
+      suffix: `atomic_${name}${bits === 64 ? '_x2' : ''}`,
+      summary: `replaces m in memory with ${atomics[name].summary}; with glc, gives m`,
+      meaning: { kind: 'atomic', bytes: bits / 8, update: atomics[name].update },
+      dataBytes: name === 'cmpswap' ? bits / 4 : bits / 8,
+    }),
+  );
+});
+
+function family(
+  format: Format,
+  stem: string,
+  accesses: readonly Access[],
+  layout: (access: Access) => OperandSpec[],
+  targets?: readonly Target[],
+): Row[] {
+  return accesses.map((access) => {
+    const { opcode, suffix, summary, meaning } = access;
+    const details: Details = { targets: meaning.half ? GFX9 : targets };
+    return defineRow(format, opcode, `${stem}_${suffix}`, layout(access), summary, meaning, {
+      ...details,
+      timing: 'vmem',
+      purpose: 'memory',
+    });
+  });
+}
+
+const result = ({ meaning }: Access): OperandSpec => operand('dst', 'vgpr', typeHolding(meaning.bytes));
+const data = ({ dataBytes }: Access): OperandSpec => operand('data0', 'vgpr', typeHolding(dataBytes));
+
+/** With a scalar base, a global address is one register. */
+function flatLayout(address: ValueType, base?: ValueType): (access: Access) => OperandSpec[] {
+  return (access) => [
+    ...(access.meaning.kind === 'store' ? [] : [result(access)]),
+    operand('address', 'vgpr', address),
+    ...(access.meaning.kind === 'load' ? [] : [data(access)]),
+    ...(base ? [operand('base', 'sgpr', base)] : []),
+  ];
+}
+
+/** The address is a register each for `idxen` and `offen`. An atomic returns into its data. */
+function bufferLayout(access: Access): OperandSpec[] {
+  return [
+    access.meaning.kind === 'load' ? result(access) : data(access),
+    operand('address', 'vgpr'),
+    operand('base', 'sgpr', 'b128'),
+    operand('offset', 'scalar'),
+  ];
+}
+
+const ALL = [...TRANSFERS, ...ATOMICS];
+
+export const MEMORY_ROWS = [
+  ...scalar,
+  ...family('FLAT', 'flat', ALL, flatLayout('b64')),
+  ...family('GLOBAL', 'global', ALL, flatLayout('b64', 'b64'), GFX9),
+  ...family('SCRATCH', 'scratch', TRANSFERS, flatLayout('b32', 'b32'), GFX9),
+  ...family('MUBUF', 'buffer', ALL, bufferLayout),
+  cacheControl('MUBUF', 62, 'buffer_wbinvl1', 'empties the L1 cache', 'invalidateL1'),
+  cacheControl('MUBUF', 63, 'buffer_wbinvl1_vol', "empties the L1 cache's volatile lines", 'invalidateL1'),
+];

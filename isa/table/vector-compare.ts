@@ -1,0 +1,97 @@
+import { FLOATS } from '../lanes/float-math.ts';
+import { and, equal, not, or } from '../lanes/integer.ts';
+import { type Lanes, lanes } from '../lanes/value.ts';
+import { lessSigned, lessUnsigned, sameBits } from '../lanes/wide.ts';
+import type { FloatFormat } from '../mode.ts';
+import type { Row } from './row.ts';
+import { type Compute, type VectorDetails, vectorRows } from './vector.ts';
+
+const { vopc } = vectorRows('compare');
+
+type Relation = (a: Lanes, b: Lanes) => Lanes;
+
+// A compare's offset in its family is a mask of the relations that satisfy it:
+// 1 for less, 2 for equal, 4 for greater and 8 for unordered.
+const FLOAT_NAMES = 'f lt eq le gt lg ge o u nge nlg ngt nle neq nlt tru'.split(' ');
+const INTEGER_NAMES = 'f lt eq le gt ne ge t'.split(' ');
+const CONDITIONS = ['false', 'a < b', 'a == b', 'a <= b', 'a > b', 'a < b or a > b', 'a >= b', 'a and b are ordered'];
+
+function anyOf(relations: number, less: Relation, same: Relation): Relation {
+  return (a, b) => {
+    const tests = [less(a, b), same(a, b), less(b, a)].filter((_, bit) => relations & (1 << bit));
+    return tests.length === 0 ? lanes(0) : tests.reduce((any, test) => or(any, test));
+  };
+}
+
+/** Those that hold in the last case, unordered or greater, are the opposites of the others. */
+function predicate(offset: number, count: number, less: Relation, same: Relation): Compute {
+  if (offset < count / 2) return anyOf(offset, less, same);
+  const opposite = anyOf(count - 1 - offset, less, same);
+  return (a, b) => not(opposite(a, b));
+}
+
+/** A compare, and its `v_cmpx` twin `distance` opcodes on. */
+function withTwin(
+  opcode: number,
+  distance: number,
+  suffix: string,
+  sources: string,
+  summary: string,
+  compute: Compute,
+): Row[] {
+  const signature = `mask = ${sources}`;
+  // `clamp` only makes a compare signal on NaN, and exceptions are not raised.
+  const details: VectorDetails = /[iu]64/.test(sources)
+    ? { saturating: true, timing: 'integer64' }
+    : { saturating: true };
+  return [
+    vopc(opcode, `v_cmp_${suffix}`, signature, `the live lanes where ${summary}`, compute, details),
+    vopc(opcode + distance, `v_cmpx_${suffix}`, signature, `the live lanes where ${summary}, into EXEC too`, compute, {
+      ...details,
+      traits: ['writesExec'],
+    }),
+  ];
+}
+
+function floatCompares(first: number, classOpcode: number, format: FloatFormat): Row[] {
+  const float = FLOATS[format];
+  const less: Relation = (a, b) => float.less(a, b);
+  const same: Relation = (a, b) => float.equal(a, b);
+  const compares = FLOAT_NAMES.flatMap((name, offset) => {
+    const summary = offset < 8 ? CONDITIONS[offset] : `not (${CONDITIONS[15 - offset]})`;
+    return withTwin(
+      first + offset,
+      16,
+      `${name}_${format}`,
+      `${format} ${format}`,
+      summary,
+      predicate(offset, 16, less, same),
+    );
+  });
+  const inClass: Compute = (a, b) => not(equal(and(float.classBit(a), b), 0));
+  return [
+    ...compares,
+    ...withTwin(classOpcode, 1, `class_${format}`, `${format} b32`, 'a is of a class in the mask b', inClass),
+  ];
+}
+
+function integerCompares(first: number, type: string): Row[] {
+  const less = type.startsWith('i') ? lessSigned : lessUnsigned;
+  return INTEGER_NAMES.flatMap((name, offset) => {
+    const summary = { ne: 'a != b', t: 'true' }[name] ?? CONDITIONS[offset];
+    const compute: Compute = name === 'ne' ? (a, b) => not(sameBits(a, b)) : predicate(offset, 8, less, sameBits);
+    return withTwin(first + offset, 16, `${name}_${type}`, `${type} ${type}`, summary, compute);
+  });
+}
+
+export const COMPARE_ROWS = [
+  ...floatCompares(32, 20, 'f16'),
+  ...floatCompares(64, 16, 'f32'),
+  ...floatCompares(96, 18, 'f64'),
+  ...integerCompares(160, 'i16'),
+  ...integerCompares(168, 'u16'),
+  ...integerCompares(192, 'i32'),
+  ...integerCompares(200, 'u32'),
+  ...integerCompares(224, 'i64'),
+  ...integerCompares(232, 'u64'),
+];

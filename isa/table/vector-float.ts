@@ -1,0 +1,241 @@
+import { divideFixup, divideFma, divideScale, trigonometricSegment } from '../lanes/division.ts';
+import { FLOATS, type FloatMath, f16, f32, f64 } from '../lanes/float-math.ts';
+import { numeric } from '../lanes/numeric.ts';
+import type { FloatFormat } from '../mode.ts';
+import { GFX8, GFX9, GFX906 } from './define.ts';
+import type { Row, Trait } from './row.ts';
+import { type Compute, uniform, type VectorDetails, vectorRows, work } from './vector.ts';
+
+const { vop1, vop2, vop3 } = vectorRows('arithmetic');
+
+/** Opcodes for f16, f32 and f64; a format that lacks the instruction has none. */
+type Opcodes = readonly (number | undefined)[];
+const FORMATS = ['f16', 'f32', 'f64'] as const;
+
+/** The same operation in each format. The opcode tells VOP3 from the short encodings. */
+function family(
+  stem: string,
+  opcodes: Opcodes,
+  arity: number,
+  summary: string,
+  compute: (float: FloatMath) => Compute,
+  details: (format: FloatFormat) => VectorDetails = () => ({}),
+): Row[] {
+  return FORMATS.flatMap((format, i) => {
+    const opcode = opcodes[i];
+    if (opcode === undefined) return [];
+    const short = arity === 1 ? vop1 : vop2;
+    const define = opcode >= 448 ? vop3 : short;
+    const meaning = compute(FLOATS[format]);
+    return define(opcode, `v_${stem}_${format}`, uniform(format, arity), summary, meaning, details(format));
+  });
+}
+
+const oneOperation = (format: FloatFormat): VectorDetails => work(format, 1);
+const multiplies = (format: FloatFormat): VectorDetails => ({
+  ...work(format, 1),
+  timing: format === 'f64' ? 'multiply64' : 'valu',
+});
+const orders = (): VectorDetails => ({ traits: ['keepsDenormalsOnGfx8'] });
+const ordersThree = (format: FloatFormat): VectorDetails =>
+  format === 'f16' ? { targets: GFX9, traits: ['opSel', 'keepsOtherHalf'] } : orders();
+
+const arithmetic = [
+  ...family('add', [31, 1, 640], 2, 'a + b', (f) => f.add, oneOperation),
+  ...family('sub', [32, 2], 2, 'a - b', (f) => f.sub, oneOperation),
+  ...family('subrev', [33, 3], 2, 'b - a', (f) => (a, b) => f.sub(b, a), oneOperation),
+  ...family('mul', [34, 5, 641], 2, 'a * b', (f) => f.mul, multiplies),
+  ...family('min', [46, 10, 642], 2, 'the smaller of a and b', (f) => (a, b) => f.min(a, b), orders),
+  ...family('max', [45, 11, 643], 2, 'the larger of a and b', (f) => (a, b) => f.max(a, b), orders),
+  ...family(
+    'min3',
+    [500, 464],
+    3,
+    'the smallest of a, b and c',
+    (f) => (a, b, c) => f.min(f.min(a, b), c),
+    ordersThree,
+  ),
+  ...family('max3', [503, 467], 3, 'the largest of a, b and c', (f) => (a, b, c) => f.max(f.max(a, b), c), ordersThree),
+  ...family('med3', [506, 470], 3, 'the median of a, b and c', (f) => (a, b, c) => f.median(a, b, c), ordersThree),
+  ...family('trunc', [70, 28, 23], 1, 'a rounded toward zero', (f) => f.trunc),
+  ...family('ceil', [69, 29, 24], 1, 'a rounded up', (f) => f.ceil),
+  ...family('rndne', [71, 30, 25], 1, 'a rounded to the nearest whole number, ties to even', (f) => f.nearest),
+  ...family('floor', [68, 31, 26], 1, 'a rounded down', (f) => f.floor),
+  ...family('fract', [72, 27, 50], 1, 'a - floor(a), always below 1', (f) => f.fract),
+  ...family('frexp_mant', [66, 52, 49], 1, 'the significand of a, from 0.5 to 1', (f) => f.frexpMantissa),
+  vop1(67, 'v_frexp_exp_i16_f16', 'i16 = f16', 'the exponent of a, as frexp gives it', f16.frexpExponent, {
+    saturating: true,
+  }),
+  vop1(51, 'v_frexp_exp_i32_f32', 'i32 = f32', 'the exponent of a, as frexp gives it', f32.frexpExponent, {
+    saturating: true,
+  }),
+  vop1(48, 'v_frexp_exp_i32_f64', 'i32 = f64', 'the exponent of a, as frexp gives it', f64.frexpExponent, {
+    saturating: true,
+  }),
+  vop2(51, 'v_ldexp_f16', 'f16 = f16 i16', 'a * 2^b', f16.ldexp),
+  vop3(648, 'v_ldexp_f32', 'f32 = f32 i32', 'a * 2^b', f32.ldexp),
+  vop3(644, 'v_ldexp_f64', 'f64 = f64 i32', 'a * 2^b', f64.ldexp),
+  vop2(
+    4,
+    'v_mul_legacy_f32',
+    uniform('f32', 2),
+    'a * b, where 0 times anything is 0',
+    (a, b) => f32.mulLegacy(a, b),
+    work('f32', 1),
+  ),
+];
+
+const MAD = 'a * b + c, rounded twice, with denormals flushed';
+const FMA = 'a * b + c, rounded once';
+
+/** The short multiply-adds: into the destination, by a constant, and plus a constant. */
+function shortMads(format: 'f16' | 'f32', first: number, traits: Trait[]): Row[] {
+  const mad: Compute = (a, b, c) => FLOATS[format].mad(a, b, c);
+  const details = (trait: Trait): VectorDetails => ({ ...work(format, 2), traits: [trait, 'flushes', ...traits] });
+  const literal = `${format}:literal`;
+  return [
+    vop2(
+      first,
+      `v_mac_${format}`,
+      uniform(format, 2),
+      'a * b + the destination, as v_mad',
+      mad,
+      details('accumulates'),
+    ),
+    vop2(
+      first + 1,
+      `v_madmk_${format}`,
+      `${format} = ${format} ${literal} ${format}:vgpr`,
+      MAD,
+      mad,
+      details('singleForm'),
+    ),
+    vop2(
+      first + 2,
+      `v_madak_${format}`,
+      `${format} = ${format} ${format}:vgpr ${literal}`,
+      MAD,
+      mad,
+      details('singleForm'),
+    ),
+  ];
+}
+
+/**
+ * gfx9 gave gfx803's 16-bit VOP3 instructions new opcodes that take `op_sel`, and kept the old
+ * ones as `legacy`.
+ */
+export function renewed(
+  [oldOpcode, newOpcode]: readonly [number, number],
+  stem: string,
+  type: string,
+  summary: string,
+  compute: Compute,
+  details: VectorDetails = {},
+): Row[] {
+  const signature = uniform(type, 3);
+  const traits: Trait[] = [...(details.traits ?? []), 'opSel', 'keepsOtherHalf'];
+  return [
+    vop3(oldOpcode, `v_${stem}_${type}`, signature, summary, compute, { ...details, targets: GFX8 }),
+    vop3(oldOpcode, `v_${stem}_legacy_${type}`, signature, summary, compute, { ...details, targets: GFX9 }),
+    vop3(newOpcode, `v_${stem}_${type}`, signature, summary, compute, { ...details, targets: GFX9, traits }),
+  ];
+}
+
+const multiplyAdds = [
+  ...shortMads('f32', 22, []),
+  ...shortMads('f16', 35, ['keepsOtherHalf']),
+  vop3(449, 'v_mad_f32', uniform('f32', 3), MAD, (a, b, c) => f32.mad(a, b, c), {
+    ...work('f32', 2),
+    traits: ['flushes'],
+  }),
+  vop3(
+    448,
+    'v_mad_legacy_f32',
+    uniform('f32', 3),
+    'as v_mad_f32, where 0 times anything is 0',
+    (a, b, c) => f32.add(f32.mulLegacy(a, b), c),
+    { ...work('f32', 2), traits: ['flushes'] },
+  ),
+  ...renewed([490, 515], 'mad', 'f16', MAD, (a, b, c) => f16.mad(a, b, c), { ...work('f16', 2), traits: ['flushes'] }),
+  ...renewed([494, 518], 'fma', 'f16', FMA, f16.fma, work('f16', 2)),
+  vop3(459, 'v_fma_f32', uniform('f32', 3), FMA, f32.fma, { ...work('f32', 2), timing: 'fma32' }),
+  vop2(59, 'v_fmac_f32', uniform('f32', 2), 'a * b + the destination, rounded once', f32.fma, {
+    ...work('f32', 2),
+    timing: 'fma32',
+    targets: GFX906,
+    traits: ['accumulates'],
+  }),
+  vop3(460, 'v_fma_f64', uniform('f64', 3), FMA, f64.fma, { ...work('f64', 2), timing: 'multiply64' }),
+];
+
+const trigonometric = (format: FloatFormat): VectorDetails => ({
+  ...work(format, 1),
+  purpose: 'transcendental',
+  timing: format === 'f64' ? 'transcendental64' : 'transcendental',
+});
+const transcendental = (format: FloatFormat): VectorDetails => ({
+  ...trigonometric(format),
+  traits: format === 'f32' ? ['flushes'] : [],
+});
+
+const transcendentals = [
+  ...family('rcp', [61, 34, 37], 1, '1 / a', (f) => f.rcp, transcendental),
+  ...family('rcp_iflag', [undefined, 35], 1, '1 / a, for integer division', (f) => f.rcp, transcendental),
+  ...family('rsq', [63, 36, 38], 1, '1 / sqrt(a)', (f) => f.rsq, transcendental),
+  ...family('sqrt', [62, 39, 40], 1, 'sqrt(a)', (f) => f.sqrt, transcendental),
+  ...family('exp', [65, 32], 1, '2^a', (f) => f.exp2, transcendental),
+  ...family('exp_legacy', [undefined, 75], 1, '2^a', (f) => f.exp2, transcendental),
+  ...family('log', [64, 33], 1, 'log2(a)', (f) => f.log2, transcendental),
+  ...family('log_legacy', [undefined, 76], 1, 'log2(a)', (f) => f.log2, transcendental),
+  ...family('sin', [73, 41], 1, 'sin(2 pi a)', (f) => f.sin, trigonometric),
+  ...family('cos', [74, 42], 1, 'cos(2 pi a)', (f) => f.cos, trigonometric),
+];
+
+const FIXUP = 'the quotient a of c / b, with zeros, infinities and NaNs put right';
+const SCALE = 'a, scaled so that c / b meets no denormal; the mask tells v_div_fmas';
+const FMAS = 'a * b + c, scaled back where VCC is set';
+
+const division = [
+  ...renewed([495, 519], 'div_fixup', 'f16', FIXUP, divideFixup('f16')),
+  vop3(478, 'v_div_fixup_f32', uniform('f32', 3), FIXUP, divideFixup('f32'), { timing: 'divide32' }),
+  vop3(479, 'v_div_fixup_f64', uniform('f64', 3), FIXUP, divideFixup('f64')),
+  vop3(480, 'v_div_scale_f32', 'f32 mask = f32 f32 f32', SCALE, divideScale('f32'), { timing: 'divide32' }),
+  vop3(481, 'v_div_scale_f64', 'f64 mask = f64 f64 f64', SCALE, divideScale('f64')),
+  vop3(482, 'v_div_fmas_f32', uniform('f32', 3), FMAS, divideFma('f32'), {
+    ...work('f32', 2),
+    timing: 'divide32',
+    traits: ['readsVcc'],
+  }),
+  vop3(483, 'v_div_fmas_f64', uniform('f64', 3), FMAS, divideFma('f64'), {
+    ...work('f64', 2),
+    timing: 'multiply64',
+    traits: ['readsVcc'],
+  }),
+  vop3(658, 'v_trig_preop_f64', 'f64 = f64 i32', 'segment b of 2/pi, for reducing the angle a', trigonometricSegment, {
+    timing: 'multiply64',
+  }),
+];
+
+/** Takes a value for each axis, and gives that of the one along which (x, y, z) points most. */
+function cube(
+  opcode: number,
+  name: string,
+  summary: string,
+  byAxis: (x: number, y: number, z: number) => number[],
+): Row {
+  const compute = numeric(name, ['f32', 'f32', 'f32'], 'f32', (x, y, z) => {
+    if (Math.abs(z) >= Math.abs(x) && Math.abs(z) >= Math.abs(y)) return byAxis(x, y, z)[2];
+    return byAxis(x, y, z)[Math.abs(y) >= Math.abs(x) ? 1 : 0];
+  });
+  return vop3(opcode, name, uniform('f32', 3), `${summary} that (a, b, c) points at`, compute);
+}
+
+const cubeMaps = [
+  cube(452, 'v_cubeid_f32', 'the cube face', (...axes) => axes.map((v, i) => 2 * i + (v < 0 ? 1 : 0))),
+  cube(453, 'v_cubesc_f32', 'S on the cube face', (x, _, z) => [x < 0 ? z : -z, x, z < 0 ? -x : x]),
+  cube(454, 'v_cubetc_f32', 'T on the cube face', (_, y, z) => [-y, y < 0 ? -z : z, -y]),
+  cube(455, 'v_cubema_f32', 'twice the major axis of the cube face', (...axes) => axes.map((v) => 2 * v)),
+];
+
+export const FLOAT_ROWS = [...arithmetic, ...multiplyAdds, ...transcendentals, ...division, ...cubeMaps];
