@@ -1,0 +1,62 @@
+import type { ElementType } from '../job.ts';
+import { isFloat, sizeOf, type Value, writerOf } from './elements.ts';
+
+/** Bounds are values of the buffer's type. `max` itself can come up. */
+export type Fill =
+  | { readonly kind: 'constant'; readonly value: Value }
+  | { readonly kind: 'ramp'; readonly start: Value; readonly step: Value }
+  | { readonly kind: 'random'; readonly min: Value; readonly max: Value; readonly seed: number };
+
+/** A seed from a name (FNV-1a), so that two random buffers differ unless told not to. */
+export function seedOf(name: string): number {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < name.length; at++) hash = Math.imul(hash ^ name.charCodeAt(at), 0x01000193);
+  return hash >>> 0;
+}
+
+/** Unsigned words, the same on every host: a counter through MurmurHash3's finaliser. */
+function randomWords(seed: number): () => number {
+  const mix = (word: number): number => {
+    const once = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
+    const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
+    return twice ^ (twice >>> 16);
+  };
+  let state = mix(seed);
+  return () => {
+    state = (state + 0x9e3779b9) | 0;
+    return mix(state) >>> 0;
+  };
+}
+
+function randomValues(type: ElementType, min: Value, max: Value, seed: number): () => Value {
+  const word = randomWords(seed);
+  const fraction = (): number => (word() * 2 ** 21 + (word() >>> 11)) / 2 ** 53;
+  const [low, high] = [Number(min), Number(max)];
+  if (isFloat(type)) return () => low + 2 * (fraction() * (high / 2 - low / 2));
+  if (sizeOf(type) < 8) return () => low + Math.floor(fraction() * (high - low + 1));
+  const span = BigInt(max) - BigInt(min) + 1n;
+  return () => BigInt(min) + ((((BigInt(word()) << 32n) | BigInt(word())) * span) >> 64n);
+}
+
+/** An integer ramp wraps around at the end of its type. */
+function rampValues(type: ElementType, start: Value, step: Value): (index: number) => Value {
+  const [first, stride] = [Number(start), Number(step)];
+  if (isFloat(type)) return (index) => first + index * stride;
+  if (sizeOf(type) < 8) return (index) => first + Math.imul(index, stride);
+  return (index) => BigInt(start) + BigInt(index) * BigInt(step);
+}
+
+export function fillBytes(type: ElementType, fill: Fill, bytes: Uint8Array): void {
+  const write = writerOf(type, bytes);
+  const count = bytes.length / sizeOf(type);
+  if (fill.kind === 'constant') {
+    if (count > 0) write(0, fill.value);
+    for (let done = sizeOf(type); done < bytes.length; done *= 2) bytes.copyWithin(done, 0, done);
+    return;
+  }
+  const valueAt =
+    fill.kind === 'ramp'
+      ? rampValues(type, fill.start, fill.step)
+      : randomValues(type, fill.min, fill.max, fill.seed);
+  for (let index = 0; index < count; index++) write(index, valueAt(index));
+}
