@@ -1,0 +1,124 @@
+// Where a launch's cycles went, by instruction. It runs for every issue, so it only adds to arrays.
+import type { Step, Wave } from '../sim/execute/contract.ts';
+import { type Level, type Sink, STALL_REASONS, type StallReason } from '../sim/execute/sink.ts';
+
+export const LEVELS = ['lds', 'l1', 'scalar', 'l2', 'dram'] as const satisfies readonly Level[];
+
+// The columns of a step's row.
+const CYCLES = 0;
+const CAUSED = 1;
+const REQUESTS = 2;
+const CONFLICTS = 3;
+const LATENCY = 4;
+const FIRST_LEVEL = 5;
+const FIRST_STALL = FIRST_LEVEL + LEVELS.length;
+const COLUMNS = FIRST_STALL + STALL_REASONS.length;
+
+const FIRST_ROWS = 256;
+
+export interface StepProfile {
+  readonly cycles: number;
+  readonly stalls: Partial<Record<StallReason, number>>;
+  /** Of a wait: its cycles, by the index of the memory instruction that it waited for. */
+  readonly waits: ReadonlyMap<number, number>;
+  /** Of a memory instruction: the cycles that waits spent on it. */
+  readonly caused: number;
+  readonly requests: number;
+  readonly conflictCycles: number;
+  /** The sum, over its issues, of the cycles to completion. */
+  readonly latency: number;
+  readonly levels: Partial<Record<Level, number>>;
+}
+
+/** The names are interned, so each test is one comparison, which a call to `indexOf` is not. */
+function positionOf(names: readonly string[], name: string): number {
+  let position = 0;
+  while (names[position] !== name) position++;
+  return position;
+}
+
+/** Sums over every launch that it hears, which must all be of one loaded program. */
+export class Profile implements Sink {
+  private table = new Float64Array(FIRST_ROWS * COLUMNS);
+  /** For each waiting step, pairs of a cause's index and cycles. A wait has few causes. */
+  private readonly waits: number[][] = [];
+  private issuedAt = 0;
+
+  private rowOf(step: Step): number {
+    const row = step.index * COLUMNS;
+    if (row >= this.table.length) this.grow(row);
+    return row;
+  }
+
+  private grow(row: number): void {
+    const table = new Float64Array(2 * row);
+    table.set(this.table);
+    this.table = table;
+  }
+
+  issue(_wave: Wave, step: Step, cycle: number, cycles: number): void {
+    const row = this.rowOf(step);
+    this.table[row + CYCLES] += cycles;
+    this.issuedAt = cycle;
+  }
+
+  stall(
+    _wave: Wave,
+    step: Step,
+    reason: StallReason,
+    _cycle: number,
+    cycles: number,
+    cause: Step | undefined,
+  ): void {
+    const row = this.rowOf(step);
+    this.table[row + FIRST_STALL + positionOf(STALL_REASONS, reason)] += cycles;
+    if (cause !== undefined) this.charge(step, cause, cycles);
+  }
+
+  private charge(wait: Step, cause: Step, cycles: number): void {
+    const row = this.rowOf(cause);
+    this.table[row + CAUSED] += cycles;
+    this.waits[wait.index] ??= [];
+    const pairs = this.waits[wait.index];
+    let at = 0;
+    while (at < pairs.length && pairs[at] !== cause.index) at += 2;
+    if (at === pairs.length) pairs.push(cause.index, 0);
+    pairs[at + 1] += cycles;
+  }
+
+  complete(
+    _wave: Wave,
+    step: Step,
+    cycle: number,
+    level: Level,
+    requests: number,
+    conflictCycles: number,
+  ): void {
+    const row = this.rowOf(step);
+    const { table } = this;
+    table[row + REQUESTS] += requests;
+    table[row + CONFLICTS] += conflictCycles;
+    table[row + LATENCY] += cycle - this.issuedAt;
+    table[row + FIRST_LEVEL + positionOf(LEVELS, level)]++;
+  }
+
+  of(step: Step): StepProfile {
+    const start = this.rowOf(step);
+    const row = this.table.subarray(start, start + COLUMNS);
+    const nonzero = (names: readonly string[], first: number): Record<string, number> =>
+      Object.fromEntries(names.map((name, at) => [name, row[first + at]]).filter(([, sum]) => sum));
+    const pairs = this.waits[step.index] ?? [];
+    const waits = new Map<number, number>();
+    for (let at = 0; at < pairs.length; at += 2) waits.set(pairs[at], pairs[at + 1]);
+    return {
+      cycles: row[CYCLES],
+      stalls: nonzero(STALL_REASONS, FIRST_STALL),
+      waits,
+      caused: row[CAUSED],
+      requests: row[REQUESTS],
+      conflictCycles: row[CONFLICTS],
+      latency: row[LATENCY],
+      levels: nonzero(LEVELS, FIRST_LEVEL),
+    };
+  }
+}
