@@ -132,9 +132,9 @@ function encodeInteger(value: bigint, constant: Constant, type: ValueType): Enco
   }
   const inline = inlineCode(bits, type);
   const literal = Number(BigInt.asUintN(32, bits));
+  if (constant.abs || constant.neg) return { problem: 'neg and abs of an f64 need a float here' };
   if (inline !== undefined) return { inline, literal };
   if (!fits(value, 32)) return { problem: `${value} does not fit in a literal, which has 32 bits` };
-  if (constant.abs || constant.neg) return { problem: 'neg and abs of an f64 need a float here' };
   return { inline: type === 'f64' ? inlineCode(BigInt(literal) << 32n, type) : undefined, literal };
 }
 
@@ -146,7 +146,7 @@ function encodeFloat(value: number, constant: Constant, type: ValueType): Encode
     const literal = bits >> 32n;
     const inline = inlineCode(bits, type);
     if (inline !== undefined) return { inline, literal: Number(literal) };
-    if (type !== 'f64') return { problem: `a 64-bit integer operand cannot hold ${value}` };
+    if (type !== 'f64') return { problem: 'a 64-bit integer operand cannot hold this float' };
     return { inline: inlineCode(literal << 32n, type), literal: Number(literal) };
   }
   const rounded = width === 16 ? halfToNumber(numberToHalf(value)) : Math.fround(value);
@@ -157,7 +157,7 @@ function encodeFloat(value: number, constant: Constant, type: ValueType): Encode
   const narrowInteger = width > widthOf(type);
   const inline = inlineCode(bits, narrowInteger ? 'b32' : type);
   if (narrowInteger && inline === undefined) {
-    return { problem: `a 16-bit integer operand cannot hold ${value}` };
+    return { problem: 'a 16-bit integer operand cannot hold this float' };
   }
   return { inline, literal: Number(bits) };
 }

@@ -13,7 +13,7 @@ import {
   value,
   vgpr,
 } from './layout.ts';
-import { NO_GDS } from './oddities.ts';
+import { NO_GDS, ONLY_GDS } from './oddities.ts';
 
 function has(row: Signature, slot: Slot): boolean {
   return row.operands.some((spec) => spec.slot === slot);
@@ -35,7 +35,7 @@ export function dataShareLayouts(row: Signature, target: Target): Layout[] {
   const fields: Partial<Record<Slot, Field>> = { dst: DS.dst, data0: DS.data0, data1: DS.data1 };
   const operands = row.operands.map((spec) => vgpr(spec, fields[spec.slot] ?? DS.address));
   const modifiers = dataShareOffsets(row);
-  if (!NO_GDS.includes(row.name)) modifiers.push(flag('gds', DS.gds));
+  if (!NO_GDS.includes(row.name)) modifiers.push(flag('gds', DS.gds, ONLY_GDS.test(row.name)));
   return [makeLayout(row, target, { operands, modifiers, modifierBits: DS.gds })];
 }
 

@@ -8,16 +8,26 @@ export const NO_OMOD = [
   'v_pack_b32_f16',
 ];
 
+/** The integer instructions that take `clamp` in VOP3, besides those with `op_sel`. SDWA has it on all. */
+export const SATURATING = /^v_((add|sub)[a-z]*(_co)?_[iu]\d\d$|mad_|\w*sad_|mul_[iu]32_[iu]24)/;
+
 /** Moves bits, yet takes `neg` and `abs` as if they were floats. */
 export const SELECTS_FLOATS = 'v_cndmask_b32';
 
 /** Written like a short form, with `_e32` or no suffix, though they are VOP3. */
 export const LANE_ACCESSES = ['v_readlane_b32', 'v_writelane_b32'];
 
-/** They read M0, which takes the constant bus, and have neither SDWA nor DPP. */
+/** They read M0, which takes the constant bus. */
 export const RELATIVE_MOVES = ['v_movreld_b32', 'v_movrels_b32', 'v_movrelsd_b32'];
 
-/** The DS instructions that take no `gds`. */
+/** Neither SDWA nor DPP, though nothing in their operands prevents it. */
+export const NO_SDWA_OR_DPP = [...RELATIVE_MOVES, 'v_clrexcp'];
+
+/** The one scalar instruction that takes constants but no literal. */
+export const NO_LITERAL = 's_cbranch_g_fork';
+
+/** The DS instructions that must have `gds`, and those that cannot. */
+export const ONLY_GDS = /^ds_(gws_|ordered_count)/;
 export const NO_GDS = ['ds_nop', 'ds_permute_b32', 'ds_bpermute_b32'];
 
 /** Other names for a row. */

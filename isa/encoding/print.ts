@@ -23,11 +23,13 @@ function printValue(operand: ValueLayout, { layout, words }: Reading): string {
   return minus && isConstant ? `neg(${text})` : `${minus}${text}`;
 }
 
-/** Where the branch at `address` goes, if it is one. */
-export function labelTarget({ layout, words }: Reading, address: number): number | undefined {
-  for (const operand of layout.operands) {
+/** Where an instruction's label points, if it has one. */
+export function labelTarget(instruction: Instruction | Undecodable): number | undefined {
+  const { reading } = instruction as Encoded;
+  if (!reading) return undefined;
+  for (const operand of reading.layout.operands) {
     if (operand.kind !== 'immediate' || operand.syntax !== 'label') continue;
-    return address + 4 + 4 * signExtended(readField(words, operand.field), 16);
+    return instruction.address + 4 + 4 * signExtended(readField(reading.words, operand.field), 16);
   }
   return undefined;
 }
@@ -72,7 +74,7 @@ export function print(instruction: Instruction | Undecodable, labelAt?: LabelAt)
     return `${printAsData(instruction)} ; ${reason}`.trim();
   }
   const { layout, words } = reading;
-  const target = labelTarget(reading, instruction.address);
+  const target = labelTarget(instruction);
   const label = target === undefined ? undefined : labelAt?.(target);
   const operands = layout.operands.map((operand) => printOperand(operand, reading, label));
   const modifiers = layout.modifiers.map((modifier) =>

@@ -13,6 +13,7 @@ import {
   type Signature,
   value,
 } from './layout.ts';
+import { NO_LITERAL } from './oddities.ts';
 
 function immediateSyntax(row: Signature, kind: ImmediateSyntax): ImmediateSyntax {
   if (row.name.startsWith('s_sendmsg')) return 'sendmsg';
@@ -24,6 +25,7 @@ function scalarOperand(row: Signature, spec: OperandSpec): OperandLayout {
   const { kind, slot, type } = spec;
   const source = slot === 'src1' ? SCALAR.src1 : SCALAR.src0;
   const hasSimm16 = row.format === 'SOPK' || row.format === 'SOPP';
+  const hasDst = row.operands.some((other) => other.slot === 'dst');
   switch (kind) {
     case 'literal':
       return { kind, slot, type };
@@ -32,7 +34,8 @@ function scalarOperand(row: Signature, spec: OperandSpec): OperandLayout {
     case 'scalar':
     case 'any':
       if (slot === 'dst' || hasSimm16) return value(spec, SCALAR.dst, ['sgpr']);
-      if (kind === 'sgpr') return value(spec, source, ['sgpr', 'special']);
+      if (kind === 'sgpr') return value(spec, source, hasDst ? ['sgpr', 'special'] : ['sgpr']);
+      if (row.name === NO_LITERAL) return value(spec, source, ['sgpr', 'special', 'inline']);
       return value(spec, source, ['sgpr', 'special', 'inline', 'literal']);
     default: {
       const field = hasSimm16 ? SCALAR.simm16 : source;

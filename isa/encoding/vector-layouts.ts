@@ -18,7 +18,7 @@ import {
   value,
   vgpr,
 } from './layout.ts';
-import { NO_OMOD, RELATIVE_MOVES, SELECTS_FLOATS } from './oddities.ts';
+import { NO_OMOD, NO_SDWA_OR_DPP, SATURATING, SELECTS_FLOATS } from './oddities.ts';
 import { FIRST_VGPR } from './register-names.ts';
 
 const UNUSED_PRESERVE = 2;
@@ -205,7 +205,7 @@ function longLayout(row: Signature, target: Target): Layout {
     const sources = VOP3.opSel.slice(0, sourcesOf(row).length);
     modifiers.push(list('op_sel', [...sources, VOP3.opSel[3]]));
   }
-  const saturates = row.meaning?.kind === 'lanes' && row.meaning.saturating !== undefined;
+  const saturates = row.traits.includes('opSel') || SATURATING.test(row.name);
   if (saturates || hasFloatResult(row) || (hasFloatSource(row) && !isClassTest(row))) {
     modifiers.push(flag('clamp', VOP3.clamp));
   }
@@ -249,7 +249,7 @@ export function vectorLayouts(row: Signature, target: Target): Layout[] {
   if (!hasLongForms(row)) return layouts;
   layouts.push(longLayout(row, target));
   const wide = row.operands.some((spec) => dwordsOf(spec.type) > 1 && !isMask(spec));
-  if (wide || RELATIVE_MOVES.includes(row.name)) return layouts;
+  if (wide || NO_SDWA_OR_DPP.includes(row.name)) return layouts;
   if (!(row.traits.includes('accumulates') && isGfx9(target)))
     layouts.push(sdwaLayout(row, target));
   if (row.format !== 'VOPC') layouts.push(dppLayout(row, target));

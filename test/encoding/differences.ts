@@ -7,21 +7,52 @@ import { randomSource, randomStatement } from './generate.ts';
 import { llvmAssemble, llvmDisassemble } from './llvm.ts';
 import { attempt, fromHex, toHex } from './support.ts';
 
-/** What LLVM accepts and then encodes as something else. We refuse it. */
-const MISASSEMBLED = [];
+/** Our refusals of what LLVM accepts and then encodes as something else, or ignores. */
+const MISASSEMBLED = [
+  // A number is cut to the field's width.
+  /^s_(nop|sleep|trap|waitcnt|set(prio|kill|halt)|..cperflevel|atc_probe).*: expected an integer from/,
+  /^buffer_.*: offset must be from 0 to 4095, not \d/,
+  /: a 16-bit integer operand cannot hold/,
+  // A read-only source lands in a 7-bit field, or is a destination.
+  /^\w+ (hwreg.*|v[^,]*, |\d+, )?(src_)?(scc|vccz|execz|shared_base|private_limit|pops_\w+)\b.*: expected (an|a pair of) SGPR/,
+  /^(s_\w*(load|store|atomic|probe|discard)|global_|scratch_).*(scc|vccz|execz|shared_base|private_limit|pops_)/,
+  // The modifier is dropped.
+  /sext\(-?\d.*takes no sext/,
+  /^v_div_scale.*takes no abs/,
+  // The operation belongs to another message.
+  /^s_sendmsg.*expected an operation/,
+  // `clamp` is read as a symbol.
+  /^v_.* clamp: .* takes \d operands/,
+];
+
+/** LLVM encodes the low word of the double; we encode the f32, which is what LLVM prints. */
+const FLOAT_TO_SETREG = /^s_setreg_imm32_b32.*, -?\d+[.e][\de-]*$/;
+
+/** With `vcc` left out, LLVM fails to parse a first operand that has a modifier. */
+const MODIFIED_FIRST = /^v_cmp\w+ +(-?\||neg|abs)/;
+
+/** The f16 bits that LLVM's disassembler prints for a float constant in a 16-bit integer operand. */
+const HALVES = { '0.5': 0x3800, '1.0': 0x3c00, '2.0': 0x4000, '4.0': 0x4400, '0.15915494': 0x3118 };
+
+/** Those do not assemble to the same bytes, so we print the float, as LLVM's assembler does. */
+function withHalfBits(text) {
+  if (!/^v_\w+_[biu]16/.test(text)) return text;
+  const bits = (_, minus, float) => `0x${(HALVES[float] | (minus ? 0x8000 : 0)).toString(16)}`;
+  return text.replace(/(-?)(\d\.\d+)/g, bits);
+}
 
 function assemblyDifference(line, ours, theirs) {
   if (theirs.crashed || ours.hex === theirs.hex) return undefined;
+  if (FLOAT_TO_SETREG.test(line) || (ours.hex && MODIFIED_FIRST.test(line))) return undefined;
   if (ours.hex && theirs.hex) return `bytes: ${line}: ${ours.hex}, not ${theirs.hex}`;
   if (ours.hex) return `accepted: ${line}: ${theirs.error}`;
   const refusal = `${line}: ${ours.problem.message}`;
   return MISASSEMBLED.some((pattern) => pattern.test(refusal)) ? undefined : `refused: ${refusal}`;
 }
 
-/** What LLVM prints though it is no instruction that LLVM or the hardware would take. */
 function textDifference(hex, target, ours, theirs, again) {
   const text = print(ours);
-  if (theirs.crashed || text === theirs.text) return undefined;
+  if (theirs.crashed || text === theirs.text || withHalfBits(text) === theirs.text) return undefined;
   if (!text.startsWith('.')) {
     if (theirs.text) return `text: ${hex}: ${text}, not ${theirs.text}`;
     // Bits that the hardware ignores are ignored here too, so the bytes must not be the usual ones.
@@ -29,11 +60,14 @@ function textDifference(hex, target, ours, theirs, again) {
     return usual === hex ? `decoded: ${hex}: ${text}` : undefined;
   }
   if (/not modelled/.test(text)) return undefined;
-  return theirs.text && again.hex === hex ? `undecoded: ${hex}: ${theirs.text}` : undefined;
+  // LLVM prints much that is no instruction: what counts is what it assembles again.
+  if (again.hex !== hex) return undefined;
+  const refusal = `${theirs.text}: ${attempt(theirs.text, target).problem?.message}`;
+  return MISASSEMBLED.some((pattern) => pattern.test(refusal)) ? undefined : `undecoded: ${hex}: ${refusal}`;
 }
 
 function damaged(random, hex) {
-  const bytes = fromHex(hex + '00000000');
+  const bytes = fromHex(`${hex}00000000`);
   for (let flips = 1 + random.below(3); flips > 0; flips--) {
     const bit = random.below(4 * hex.length);
     bytes[bit >> 3] ^= 1 << (bit & 7);

@@ -1,0 +1,168 @@
+import { decode } from './encoding/decode.ts';
+import { labelTarget } from './encoding/print.ts';
+import type { Instruction, Undecodable } from './instruction.ts';
+import type { Kernel, Program, Range } from './program.ts';
+
+type Decoded = Instruction | Undecodable;
+
+const PLAIN_NAME = /^[A-Za-z_.$][\w.$]*$/;
+/** How far after `s_getpc_b64` the add that completes an address may come. */
+const ADD_DISTANCE = 4;
+
+/** An instruction cannot run on past its range. */
+function decodeIn({ image, target }: Program, range: Range, address: number): Decoded {
+  return decode(image.subarray(0, range.end), address, target);
+}
+
+export function disassembleRange(program: Program, range: Range): Decoded[] {
+  const instructions: Decoded[] = [];
+  for (let address = range.start; address < range.end; ) {
+    const instruction = decodeIn(program, range, address);
+    instructions.push(instruction);
+    address += instruction.size;
+  }
+  return instructions;
+}
+
+/** All of a program's code, in address order. */
+export function disassemble(program: Program): Decoded[] {
+  return program.code.flatMap((range) => disassembleRange(program, range));
+}
+
+function rangeAt({ code }: Program, address: number): Range | undefined {
+  let [low, high] = [0, code.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (code[middle].end <= address) low = middle + 1;
+    else high = middle;
+  }
+  return code[low]?.start <= address ? code[low] : undefined;
+}
+
+function actionOf({ row }: Decoded): string | undefined {
+  return row?.meaning.kind === 'wave' ? row.meaning.action : undefined;
+}
+
+function fallsThrough(instruction: Decoded): boolean {
+  const meaning = instruction.row?.meaning;
+  if (meaning?.kind === 'branch') return meaning.condition !== 'always';
+  return !['end', 'trap', 'setPc'].includes(actionOf(instruction) ?? '');
+}
+
+/** The address that `s_getpc_b64` and the add after it work out. */
+function computedAddress(program: Program, range: Range, getPc: Instruction): number | undefined {
+  const { dst } = getPc.operands;
+  const pc = getPc.address + getPc.size;
+  for (let step = 0, address = pc; step < ADD_DISTANCE && address < range.end; step++) {
+    const next = decodeIn(program, range, address);
+    address += next.size;
+    const sign = next.row && /^s_(add|sub)_[iu]32$/.exec(next.row.name)?.[1];
+    if (!next.row || !sign) continue;
+    const sources = [next.operands.src0, next.operands.src1];
+    const constant = sources.find((source) => source?.kind === 'constant');
+    const register = sources.find((source) => source?.kind === 'sgpr');
+    if (constant?.kind !== 'constant' || register?.kind !== 'sgpr') continue;
+    if (dst?.kind === 'sgpr' && register.index === dst.index) {
+      return pc + (sign === 'add' ? 1 : -1) * (constant.low | 0);
+    }
+  }
+  return undefined;
+}
+
+/** The addresses that are stored in a run of bytes. */
+function pointersIn({ relocations }: Program, start: number, size: number): number[] {
+  const inside = relocations.filter(({ address }) => address >= start && address < start + size);
+  return inside.map(({ value }) => value);
+}
+
+/** Those in a table of functions, or in one slot of the GOT. */
+function pointersAt(program: Program, address: number): number[] {
+  const object = program.symbols.find(
+    (symbol) => address >= symbol.address && address < symbol.address + symbol.size,
+  );
+  return pointersIn(program, object?.address ?? address, object?.size ?? 1);
+}
+
+function addressesTaken(program: Program, range: Range, instruction: Decoded): number[] {
+  if (instruction.row && actionOf(instruction) === 'getPc') {
+    return [computedAddress(program, range, instruction) ?? []].flat();
+  }
+  return instruction.size > 4 ? pointersIn(program, instruction.address, instruction.size) : [];
+}
+
+function explore(program: Program, roots: readonly number[]): Decoded[] {
+  const found: Decoded[] = [];
+  const seen = new Set<number>();
+  const pending = [...roots];
+  for (let address = pending.pop(); address !== undefined; address = pending.pop()) {
+    if (seen.has(address)) continue;
+    seen.add(address);
+    const range = rangeAt(program, address);
+    if (!range) {
+      for (const pointer of pointersAt(program, address)) pending.push(pointer);
+      continue;
+    }
+    const instruction = decodeIn(program, range, address);
+    found.push(instruction);
+    const next = address + instruction.size;
+    if (fallsThrough(instruction) && rangeAt(program, next)) pending.push(next);
+    pending.push(...addressesTaken(program, range, instruction));
+    const target = labelTarget(instruction);
+    if (target !== undefined) pending.push(target);
+  }
+  return found.sort((a, b) => a.address - b.address);
+}
+
+/**
+ * What a kernel can reach by branches and calls, in address order. A function counts as called
+ * once its address is taken, and all do if the kernel calls an address that it was given.
+ */
+export function reachable(program: Program, kernel: Kernel): Decoded[] {
+  const found = explore(program, [kernel.entry]);
+  if (!found.some((instruction) => actionOf(instruction) === 'swapPc')) return found;
+  const kernels = new Set(program.kernels.map(({ name }) => name));
+  const functions = program.symbols
+    .filter(({ kind, name }) => kind === 'function' && !kernels.has(name))
+    .map(({ address }) => address);
+  const entries = new Set(functions);
+  const callsKnown = found.some(({ address }) => entries.has(address));
+  return callsKnown ? found : explore(program, [kernel.entry, ...functions]);
+}
+
+function findLabels(program: Program): Map<number, string> {
+  const labels = new Map<number, string>();
+  const used = new Set<string>();
+  const instructions = disassemble(program);
+  const places = new Set(instructions.map(({ address }) => address));
+  for (const { end } of program.code) places.add(end);
+  const named = [
+    ...program.kernels.map(({ name, entry }) => ({ name, address: entry })),
+    ...program.symbols.filter(({ kind }) => kind === 'function'),
+    ...program.symbols.filter(({ kind }) => kind === 'label'),
+  ];
+  for (const { name, address } of named) {
+    if (!places.has(address) || labels.has(address) || used.has(name) || !PLAIN_NAME.test(name)) continue;
+    labels.set(address, name);
+    used.add(name);
+  }
+  const targets = instructions.flatMap((instruction) => labelTarget(instruction) ?? []);
+  let count = 0;
+  for (const address of targets.sort((a, b) => a - b)) {
+    if (!places.has(address) || labels.has(address)) continue;
+    do count++;
+    while (used.has(`.L${count}`));
+    labels.set(address, `.L${count}`);
+  }
+  return labels;
+}
+
+const labelsByProgram = new WeakMap<Program, ReadonlyMap<number, string>>();
+
+/** The name of an address: a kernel, function or label, or `.L1` and so on for a branch's target. */
+export function labelsOf(program: Program): (address: number) => string | undefined {
+  return (address) => {
+    const labels = labelsByProgram.get(program) ?? findLabels(program);
+    labelsByProgram.set(program, labels);
+    return labels.get(address);
+  };
+}
