@@ -141,7 +141,8 @@ function findLabels(program: Program): Map<number, string> {
     ...program.symbols.filter(({ kind }) => kind === 'label'),
   ];
   for (const { name, address } of named) {
-    if (!places.has(address) || labels.has(address) || used.has(name) || !PLAIN_NAME.test(name)) continue;
+    if (!places.has(address) || labels.has(address) || used.has(name) || !PLAIN_NAME.test(name))
+      continue;
     labels.set(address, name);
     used.add(name);
   }

@@ -12,7 +12,10 @@ import { tokenise } from './syntax/tokens.ts';
 const COMMENT_COLUMN = 56;
 
 /** Not so for a relocated literal of 0 or -1, which would become an inline constant. */
-function assemblesAgain({ image, target }: Program, instruction: Instruction | Undecodable): boolean {
+function assemblesAgain(
+  { image, target }: Program,
+  instruction: Instruction | Undecodable,
+): boolean {
   try {
     const { bytes } = encodeStatement(new Cursor(tokenise(print(instruction))), target);
     const { address, size } = instruction;
@@ -28,7 +31,11 @@ function describeKernel({ plainName, vgprs, sgprs, ldsBytes, scratchBytes }: Ker
   return `; kernel ${plainName}: ${vgprs} VGPRs, ${sgprs} SGPRs, ${memory}`;
 }
 
-function instructionLine(program: Program, instruction: Instruction | Undecodable, text: string): string {
+function instructionLine(
+  program: Program,
+  instruction: Instruction | Undecodable,
+  text: string,
+): string {
   const { address, size } = instruction;
   const place = address.toString(16).padStart(6, '0');
   if (text.startsWith('.')) return `  ${text}`;
@@ -36,7 +43,9 @@ function instructionLine(program: Program, instruction: Instruction | Undecodabl
     return `  ${printAsData(instruction).padEnd(COMMENT_COLUMN)} ; ${place}  ${text}`;
   }
   const words = Array.from({ length: size / 4 }, (_, index) =>
-    wordAt(program.image, address + 4 * index).toString(16).padStart(8, '0'),
+    wordAt(program.image, address + 4 * index)
+      .toString(16)
+      .padStart(8, '0'),
   );
   return `  ${text.padEnd(COMMENT_COLUMN)} ; ${place}  ${words.join(' ')}`;
 }
@@ -63,7 +72,10 @@ function listRange(program: Program, range: Range, shown: (address: number) => b
 }
 
 /** Each instruction has its address and its dwords in a comment. `shown` picks among them. */
-export function listing(program: Program, shown: (address: number) => boolean = () => true): string[] {
+export function listing(
+  program: Program,
+  shown: (address: number) => boolean = () => true,
+): string[] {
   return [
     `  .amdgcn_target "amdgcn-amd-amdhsa--${program.target}"`,
     '  .text',

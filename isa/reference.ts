@@ -46,11 +46,16 @@ export function formsOf(row: Signature, target: Target): ReferenceForm[] {
     bytes: 4 * layout.dwords,
     modifiers: modifiersOf(layout),
   }));
-  return forms.filter((form, index) => forms.findIndex(({ syntax }) => syntax === form.syntax) === index);
+  return forms.filter(
+    (form, index) => forms.findIndex(({ syntax }) => syntax === form.syntax) === index,
+  );
 }
 
 /** A target's instructions in alphabetical order, or those whose mnemonics pass a test. */
-export function reference(target: Target, wanted: (mnemonic: string) => boolean = () => true): ReferenceEntry[] {
+export function reference(
+  target: Target,
+  wanted: (mnemonic: string) => boolean = () => true,
+): ReferenceEntry[] {
   const tables = TARGETS.map(signaturesByName);
   const rows = [...tables[TARGETS.indexOf(target)].values()].filter(({ name }) => wanted(name));
   return rows

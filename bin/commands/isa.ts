@@ -55,7 +55,12 @@ function describeOperands({ operands }: ReferenceEntry): string {
   return parts.join(', ') || 'none';
 }
 
-function printEntry(entry: ReferenceEntry, target: Target, targets: readonly Target[], terminal: Terminal): void {
+function printEntry(
+  entry: ReferenceEntry,
+  target: Target,
+  targets: readonly Target[],
+  terminal: Terminal,
+): void {
   const { chalk, width } = terminal;
   const facts = [
     ['Meaning', entry.summary],
@@ -65,7 +70,12 @@ function printEntry(entry: ReferenceEntry, target: Target, targets: readonly Tar
     ['Encoding', `${entry.format}, opcode ${entry.opcode}`],
   ];
   terminal.print(chalk.bold(entry.mnemonic));
-  terminal.print(table(facts.map(([name, text]) => [chalk.dim(name), text]), { indent: 2, width }));
+  terminal.print(
+    table(
+      facts.map(([name, text]) => [chalk.dim(name), text]),
+      { indent: 2, width },
+    ),
+  );
   terminal.print(['', chalk.bold(`Forms on ${target}`)]);
   for (const [index, { syntax, bytes, modifiers }] of entry.forms.entries()) {
     terminal.print(`  ${syntax}  ${chalk.dim(`(${bytes} bytes)`)}`);
@@ -76,14 +86,21 @@ function printEntry(entry: ReferenceEntry, target: Target, targets: readonly Tar
 }
 
 function printList(entries: readonly ReferenceEntry[], target: Target, terminal: Terminal): void {
-  const rows = entries.map((entry) => [entry.mnemonic, `${cyclesOn(entry, target) ?? '-'}`, entry.summary]);
+  const rows = entries.map((entry) => [
+    entry.mnemonic,
+    `${cyclesOn(entry, target) ?? '-'}`,
+    entry.summary,
+  ]);
   const head = [`Instruction (${target})`, 'Cycles', 'Meaning'];
   const { width, chalk } = terminal;
   terminal.print(table(rows, { head, align: 'lrl', width, headStyle: chalk.dim }));
 }
 
 /** The one instruction of that name, or else all whose names hold the word, on the first target with any. */
-function lookUp(word: string, targets: readonly Target[]): { target: Target; entries: ReferenceEntry[] } {
+function lookUp(
+  word: string,
+  targets: readonly Target[],
+): { target: Target; entries: ReferenceEntry[] } {
   const name = rowName(word);
   const parts = name.split('*');
   const exact = (mnemonic: string): boolean => mnemonic === name;
@@ -110,7 +127,10 @@ export default defineCommand({
     ['wave64 isa --target gfx906 --json', 'The whole table, for scripts'],
   ],
   run({ words: [word = ''], flags, terminal }) {
-    const { target, entries } = lookUp(word, flags.target ? [flags.target] : [DEFAULT_TARGET, ...TARGETS]);
+    const { target, entries } = lookUp(
+      word,
+      flags.target ? [flags.target] : [DEFAULT_TARGET, ...TARGETS],
+    );
     if (flags.json) {
       terminal.json(entries.map((entry) => ({ ...entry, cycles: cyclesOn(entry, target) })));
     } else if (entries.length === 1) {

@@ -1,7 +1,7 @@
 // Fits written operands to one layout.
 import { type Expression, firstUndefined } from '../syntax/value.ts';
 import { dwordsOf, type ValueType } from '../table/row.ts';
-import { encodeConstant } from './constants.ts';
+import { encodeConstant, isFloat } from './constants.ts';
 import { describeOperand } from './describe.ts';
 import { writeField } from './fields.ts';
 import { immediateRange } from './immediates.ts';
@@ -134,6 +134,11 @@ function placeValue(
   return undefined;
 }
 
+/** With no bit for it. An integer constant is sign-extended as it is. */
+function constantTakes({ foldsSigns, neg, type }: ValueLayout, name: string): boolean {
+  return name === 'sext' ? !foldsSigns && !neg && !isFloat(type) : foldsSigns === true;
+}
+
 function placeSigns(
   draft: Draft,
   operand: OperandLayout,
@@ -144,7 +149,7 @@ function placeSigns(
     const value = operand.kind === 'value' ? operand : undefined;
     const field = value?.[name];
     if (field) writeField(draft.words, field, 1);
-    else if (!value?.foldsSigns || written.kind !== 'number' || name === 'sext') {
+    else if (!value || written.kind !== 'number' || !constantTakes(value, name)) {
       const packed = draft.layout.modifiers.some((modifier) => modifier.name === 'neg_lo');
       const hint = packed && name === 'neg' ? 'use neg_lo:[…] and neg_hi:[…]' : undefined;
       return {

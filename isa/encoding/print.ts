@@ -43,7 +43,7 @@ function printOperand(operand: OperandLayout, reading: Reading, label?: string):
       return printValue(operand, reading);
     case 'literal':
       if (layout.row.format === 'SOPK') return printLiteral(words[1], operand.type);
-      return hex(operand.type === 'f16' ? words[1] & 0xffff : words[1]);
+      return hex(words[1]);
     case 'immediate':
       if (operand.syntax === 'label' && label !== undefined) return label;
       return printImmediate(operand, readField(words, operand.field), layout.target);

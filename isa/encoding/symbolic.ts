@@ -174,13 +174,14 @@ export function parseMessage(cursor: Cursor, target: Target): number {
   const first = cursor.peek();
   const named = /^msg_/i;
   let value = parseNamed(cursor, `a ${target} message`, named, messages(target), 15);
-  if (cursor.accept(',')) {
-    value |=
+  const hasOperation = cursor.accept(',');
+ const takesOperation = operations(value, target).length > 0;
+ if (hasOperation) { value |=
       parseNamed(cursor, 'an operation', /^(gs|sysmsg)_op_/i, operations(value, target), 7) << 4;
     if (cursor.accept(',')) value |= parseInteger(cursor, 'the stream', 0, 3) << 8;
   }
   cursor.expect(')');
-  if (named.test(first.text) && !messageParts(value, target)) {
+  if (named.test(first.text) && (hasOperation !== takesOperation || !messageParts(value, target))) {
     cursor.fail(`${first.text} does not go with this operation and stream`, first);
   }
   return value;

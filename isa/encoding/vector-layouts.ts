@@ -69,11 +69,12 @@ function suffixed(row: Signature, suffix: string): string {
   return hasLongForms(row) && row.operands.length > 0 ? row.name + suffix : row.name;
 }
 
-function acceptedBy(spec: OperandSpec, index: number): Source[] {
+function acceptedBy(row: Signature, spec: OperandSpec, index: number): Source[] {
   if (spec.kind === 'sgpr') return ['sgpr', 'special'];
   if (spec.kind === 'scalar') return [...SCALARS];
-  const direct: Source[] = index === 0 && dwordsOf(spec.type) === 1 ? ['ldsDirect'] : [];
-  if (spec.kind === 'vgpr' || dwordsOf(spec.type) > 2) return ['vgpr'];
+  const readsLane = row.operands[0].kind === 'sgpr';
+ const direct: Source[] = index === 0 && dwordsOf(spec.type) === 1 ? ['ldsDirect'] : [];
+  if (spec.kind === 'vgpr' || dwordsOf(spec.type) > 2) return ['vgpr', ...(readsLane ? direct : [])];
   return ['vgpr', ...SCALARS, ...direct];
 }
 
@@ -98,11 +99,13 @@ function shortOperands(
 function shortLayout(row: Signature, target: Target): Layout {
   const source = (spec: OperandSpec, index: number): ValueLayout => {
     if (index > 0) return vgpr(spec, VOP.src1);
-    const accepts = acceptedBy(spec, index);
+    const accepts = acceptedBy(row, spec, index);
     if (spec.kind === 'any') accepts.push('literal');
     return value(spec, VOP.src0, accepts, { foldsSigns: takesSigns(row, spec) });
   };
-  const operands = shortOperands(row, source, true);
+  // On gfx803 `v_add_u32 v0, v1, v2` would look like gfx9's, and yet overwrite VCC.
+  const hasCarry = row.operands.some(({ slot }) => slot === 'carry');
+  const operands = shortOperands(row, source, isGfx9(target) || !hasCarry);
   return makeLayout(row, target, { mnemonic: suffixed(row, '_e32'), operands });
 }
 
@@ -194,7 +197,7 @@ function longOperands(row: Signature, withSigns: boolean): OperandLayout[] {
     const index = sources.indexOf(spec);
     const signs = withSigns ? signBits(row, spec, VOP3.neg[index], VOP3.abs[index]) : {};
     const noAbs = hasCarry ? { abs: undefined } : {};
-    return value(spec, VOP3.sources[index], acceptedBy(spec, index), { ...signs, ...noAbs });
+    return value(spec, VOP3.sources[index], acceptedBy(row, spec, index), { ...signs, ...noAbs });
   });
 }
 

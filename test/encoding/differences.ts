@@ -13,6 +13,8 @@ const MISASSEMBLED = [
   /^s_(nop|sleep|trap|waitcnt|set(prio|kill|halt)|..cperflevel|atc_probe).*: expected an integer from/,
   /^buffer_.*: offset must be from 0 to 4095, not \d/,
   /: a 16-bit integer operand cannot hold/,
+/^s_setreg_imm32.*does not fit/,
+/^s_.*, -?0\.0\b.*: expected an integer/,
   // A read-only source lands in a 7-bit field, or is a destination.
   /^\w+ (hwreg.*|v[^,]*, |\d+, )?(src_)?(scc|vccz|execz|shared_base|private_limit|pops_\w+)\b.*: expected (an|a pair of) SGPR/,
   /^(s_\w*(load|store|atomic|probe|discard)|global_|scratch_).*(scc|vccz|execz|shared_base|private_limit|pops_)/,
@@ -29,7 +31,10 @@ const MISASSEMBLED = [
 const FLOAT_TO_SETREG = /^s_setreg_imm32_b32.*, -?\d+[.e][\de-]*$/;
 
 /** With `vcc` left out, LLVM fails to parse a first operand that has a modifier. */
-const MODIFIED_FIRST = /^v_cmp\w+ +(-?\||neg|abs)/;
+const MODIFIED_FIRST = /^v_cmp\w+ +(-?\||neg|abs|sext)/;
+
+/** LLVM takes `scc` at the end of a buffer instruction for a modifier of later GPUs. */
+const SCC_OFFSET = /^buffer_.*, scc\b/;
 
 /** The f16 bits that LLVM's disassembler prints for a float constant in a 16-bit integer operand. */
 const HALVES = { '0.5': 0x3800, '1.0': 0x3c00, '2.0': 0x4000, '4.0': 0x4400, '0.15915494': 0x3118 };
@@ -43,7 +48,7 @@ function withHalfBits(text) {
 
 function assemblyDifference(line, ours, theirs) {
   if (theirs.crashed || ours.hex === theirs.hex) return undefined;
-  if (FLOAT_TO_SETREG.test(line) || (ours.hex && MODIFIED_FIRST.test(line))) return undefined;
+  if (FLOAT_TO_SETREG.test(line) || (ours.hex && !theirs.hex && (MODIFIED_FIRST.test(line) || SCC_OFFSET.test(line)))) return undefined;
   if (ours.hex && theirs.hex) return `bytes: ${line}: ${ours.hex}, not ${theirs.hex}`;
   if (ours.hex) return `accepted: ${line}: ${theirs.error}`;
   const refusal = `${line}: ${ours.problem.message}`;
@@ -52,7 +57,8 @@ function assemblyDifference(line, ours, theirs) {
 
 function textDifference(hex, target, ours, theirs, again) {
   const text = print(ours);
-  if (theirs.crashed || text === theirs.text || withHalfBits(text) === theirs.text) return undefined;
+  if (theirs.crashed || text === theirs.text || withHalfBits(text) === theirs.text)
+    return undefined;
   if (!text.startsWith('.')) {
     if (theirs.text) return `text: ${hex}: ${text}, not ${theirs.text}`;
     // Bits that the hardware ignores are ignored here too, so the bytes must not be the usual ones.
@@ -63,7 +69,9 @@ function textDifference(hex, target, ours, theirs, again) {
   // LLVM prints much that is no instruction: what counts is what it assembles again.
   if (again.hex !== hex) return undefined;
   const refusal = `${theirs.text}: ${attempt(theirs.text, target).problem?.message}`;
-  return MISASSEMBLED.some((pattern) => pattern.test(refusal)) ? undefined : `undecoded: ${hex}: ${refusal}`;
+  return MISASSEMBLED.some((pattern) => pattern.test(refusal))
+    ? undefined
+    : `undecoded: ${hex}: ${refusal}`;
 }
 
 function damaged(random, hex) {
