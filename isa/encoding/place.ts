@@ -1,11 +1,12 @@
 // Fits written operands to one layout.
 import { type Expression, firstUndefined } from '../syntax/value.ts';
 import { dwordsOf, type ValueType } from '../table/row.ts';
-import { encodeConstant, isFloat } from './constants.ts';
+import { encodeConstant } from './constants.ts';
 import { describeOperand } from './describe.ts';
 import { writeField } from './fields.ts';
 import { immediateRange } from './immediates.ts';
 import type { ImmediateLayout, Layout, OperandLayout, ValueLayout } from './layout.ts';
+import { layoutsOf } from './layouts.ts';
 import type { WrittenOperand } from './parse.ts';
 import { sourceOf } from './read.ts';
 import { LITERAL, registerName } from './register-names.ts';
@@ -134,9 +135,11 @@ function placeValue(
   return undefined;
 }
 
-/** With no bit for it. An integer constant is sign-extended as it is. */
-function constantTakes({ foldsSigns, neg, type }: ValueLayout, name: string): boolean {
-  return name === 'sext' ? !foldsSigns && !neg && !isFloat(type) : foldsSigns === true;
+/** With no bit for it. A constant needs no SDWA for `sext`, being sign-extended as it is. */
+function constantTakes({ row, target }: Layout, operand: ValueLayout, name: string): boolean {
+  if (name !== 'sext') return operand.foldsSigns === true;
+  const sdwa = layoutsOf(row, target).find(({ form }) => form === 'sdwa')?.operands ?? [];
+  return sdwa.some((other) => other.slot === operand.slot && other.kind === 'value' && other.sext);
 }
 
 function placeSigns(
@@ -149,7 +152,7 @@ function placeSigns(
     const value = operand.kind === 'value' ? operand : undefined;
     const field = value?.[name];
     if (field) writeField(draft.words, field, 1);
-    else if (!value || written.kind !== 'number' || !constantTakes(value, name)) {
+    else if (!value || written.kind !== 'number' || !constantTakes(draft.layout, value, name)) {
       const packed = draft.layout.modifiers.some((modifier) => modifier.name === 'neg_lo');
       const hint = packed && name === 'neg' ? 'use neg_lo:[…] and neg_hi:[…]' : undefined;
       return {

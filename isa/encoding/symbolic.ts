@@ -175,8 +175,9 @@ export function parseMessage(cursor: Cursor, target: Target): number {
   const named = /^msg_/i;
   let value = parseNamed(cursor, `a ${target} message`, named, messages(target), 15);
   const hasOperation = cursor.accept(',');
- const takesOperation = operations(value, target).length > 0;
- if (hasOperation) { value |=
+  const takesOperation = operations(value, target).length > 0;
+  if (hasOperation) {
+    value |=
       parseNamed(cursor, 'an operation', /^(gs|sysmsg)_op_/i, operations(value, target), 7) << 4;
     if (cursor.accept(',')) value |= parseInteger(cursor, 'the stream', 0, 3) << 8;
   }

@@ -73,8 +73,9 @@ function acceptedBy(row: Signature, spec: OperandSpec, index: number): Source[] 
   if (spec.kind === 'sgpr') return ['sgpr', 'special'];
   if (spec.kind === 'scalar') return [...SCALARS];
   const readsLane = row.operands[0].kind === 'sgpr';
- const direct: Source[] = index === 0 && dwordsOf(spec.type) === 1 ? ['ldsDirect'] : [];
-  if (spec.kind === 'vgpr' || dwordsOf(spec.type) > 2) return ['vgpr', ...(readsLane ? direct : [])];
+  const direct: Source[] = index === 0 && dwordsOf(spec.type) === 1 ? ['ldsDirect'] : [];
+  if (spec.kind === 'vgpr' || dwordsOf(spec.type) > 2)
+    return ['vgpr', ...(readsLane ? direct : [])];
   return ['vgpr', ...SCALARS, ...direct];
 }
 

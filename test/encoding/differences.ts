@@ -13,8 +13,8 @@ const MISASSEMBLED = [
   /^s_(nop|sleep|trap|waitcnt|set(prio|kill|halt)|..cperflevel|atc_probe).*: expected an integer from/,
   /^buffer_.*: offset must be from 0 to 4095, not \d/,
   /: a 16-bit integer operand cannot hold/,
-/^s_setreg_imm32.*does not fit/,
-/^s_.*, -?0\.0\b.*: expected an integer/,
+  /^s_setreg_imm32.*does not fit/,
+  /^s_.*, -?0\.0\b.*: expected an integer/,
   // A read-only source lands in a 7-bit field, or is a destination.
   /^\w+ (hwreg.*|v[^,]*, |\d+, )?(src_)?(scc|vccz|execz|shared_base|private_limit|pops_\w+)\b.*: expected (an|a pair of) SGPR/,
   /^(s_\w*(load|store|atomic|probe|discard)|global_|scratch_).*(scc|vccz|execz|shared_base|private_limit|pops_)/,
@@ -48,7 +48,11 @@ function withHalfBits(text) {
 
 function assemblyDifference(line, ours, theirs) {
   if (theirs.crashed || ours.hex === theirs.hex) return undefined;
-  if (FLOAT_TO_SETREG.test(line) || (ours.hex && !theirs.hex && (MODIFIED_FIRST.test(line) || SCC_OFFSET.test(line)))) return undefined;
+  if (
+    FLOAT_TO_SETREG.test(line) ||
+    (ours.hex && !theirs.hex && (MODIFIED_FIRST.test(line) || SCC_OFFSET.test(line)))
+  )
+    return undefined;
   if (ours.hex && theirs.hex) return `bytes: ${line}: ${ours.hex}, not ${theirs.hex}`;
   if (ours.hex) return `accepted: ${line}: ${theirs.error}`;
   const refusal = `${line}: ${ours.problem.message}`;
