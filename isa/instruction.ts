@@ -11,9 +11,10 @@ export interface RegisterOperand {
 
 /**
  * The bits that the ALU sees, as unsigned words, already widened for the operand's type.
- * For a 16-bit or packed operand a float constant fills the low half and an integer is
- * sign-extended to 32 bits. A 32-bit literal is the high word of an f64 and the low word
- * of a 64-bit integer. An immediate field holds its own bits, not sign-extended.
+ * As in LLVM, a float constant is an f16 in the low half for `f16` and `v2f16` operands and an
+ * f32 for 16-bit integers, and an integer is sign-extended to 32 bits. A 32-bit literal is the
+ * high word of an f64, and is extended by its type for a 64-bit integer.
+ * An immediate field holds its own bits, not sign-extended.
  */
 export interface ConstantOperand {
   readonly kind: 'constant';

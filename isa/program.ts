@@ -61,6 +61,8 @@ export interface Kernel {
   readonly bare: boolean;
   /** Absent when the code has no metadata. */
   readonly args?: readonly KernelArgument[];
+  /** With no metadata: hidden arguments that follow those given, from the next multiple of 8. */
+  readonly trailingArgs?: readonly KernelArgument[];
   readonly kernargBytes: number;
   readonly ldsBytes: number;
   /** For each lane. */

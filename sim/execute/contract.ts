@@ -9,6 +9,8 @@ export interface Step {
   readonly instruction: Instruction;
   /** Dense and stable for a loaded program, in order of first use: an index for side tables. */
   readonly index: number;
+  /** Whether it is a barrier or the wave's end. */
+  readonly yields: boolean;
   /** How often it ran in this dispatch, and the sum of its live lanes. */
   readonly count: number;
   readonly liveLanes: number;
@@ -75,6 +77,11 @@ export interface Effects {
   readonly partStride: number;
   /** True promises that all 64 lanes are live and lane `i` is at `addresses[0] + i * bytes`. */
   readonly consecutive: boolean;
+  /**
+   * True promises that this step's last run in this dispatch had the same lanes, and each at the
+   * same distance from the first.
+   */
+  readonly sameShape: boolean;
 }
 
 /** One launch of a kernel. Whoever drives it decides the order of groups' and waves' steps. */
@@ -89,6 +96,8 @@ export interface Dispatch {
   readonly ldsBytes: number;
   /** The physical address of the program's image, for instruction fetch. */
   readonly codeAddress: number;
+  /** The registers that hold a value when a wave starts. */
+  readonly definedAtStart: { readonly sgprs: readonly number[]; readonly vgprs: readonly number[] };
   /** The steps prepared so far, by their index. */
   readonly steps: readonly Step[];
   /** Wave-instructions run so far. */

@@ -1,0 +1,187 @@
+import { countOnes } from '../../isa/bits.ts';
+import type { Kernel, Program } from '../../isa/program.ts';
+import { EXEC } from '../../isa/registers.ts';
+import { LANES } from '../../isa/targets.ts';
+import type { LoadedCode } from './code.ts';
+import type { Dim3, Dispatch, Effects } from './contract.ts';
+import type { KernelFault } from './fault.ts';
+import { vgprOffset } from './layout.ts';
+import type { EffectsRecord, Machine, Running } from './machine.ts';
+import { alignUp, type Memory } from './memory.ts';
+import { vgprsNeeded } from './operands.ts';
+import type { SimdBackEnd } from './simd/back-end.ts';
+import { type LaunchSetup, StartState } from './start.ts';
+import type { PreparedStep } from './step.ts';
+import { GroupState, type WaveState } from './wave.ts';
+
+/**
+ * With no limit given, a launch is stopped once this many wave-instructions have run without any
+ * wave ending. A large grid can then run for as long as it needs, and an endless loop cannot.
+ */
+export const DEFAULT_MAX_INSTRUCTIONS = 200_000_000;
+
+export class KernelDispatch implements Dispatch, Running {
+  readonly program: Program;
+  readonly kernel: Kernel;
+  readonly grid: Dim3;
+  readonly block: Dim3;
+  readonly groupCount: number;
+  readonly wavesPerGroup: number;
+  readonly ldsBytes: number;
+  readonly codeAddress: number;
+  readonly steps: readonly PreparedStep[];
+  readonly vgprs: number;
+  readonly scratchBytesPerLane: number;
+  executed = 0;
+  private cycle = 0;
+  private limit: number;
+  private readonly memory: Memory;
+  private readonly effects: EffectsRecord;
+  private readonly simd: SimdBackEnd;
+  private readonly startState: StartState;
+  private readonly groups: GroupState[] = [];
+  private readonly idleGroups: GroupState[] = [];
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly code: LoadedCode,
+    private readonly setup: LaunchSetup,
+  ) {
+    const { kernel, grid, block, presets } = setup;
+    this.program = code.program;
+    this.kernel = kernel;
+    this.grid = grid;
+    this.block = block;
+    this.groupCount = grid[0] * grid[1] * grid[2];
+    this.wavesPerGroup = Math.ceil((block[0] * block[1] * block[2]) / LANES);
+    this.ldsBytes = setup.ldsBytes;
+    this.codeAddress = code.start;
+    this.steps = code.steps;
+    const preset = presets.map(({ kind, index }) => (kind === 'vgpr' ? index + 1 : 0));
+    this.vgprs = alignUp(Math.max(kernel.vgprs, kernel.threadIdCount, ...preset), 4);
+    this.scratchBytesPerLane = setup.scratchBytesPerLane;
+    this.limit = setup.maxInstructions ?? DEFAULT_MAX_INSTRUCTIONS;
+    this.memory = machine.memory;
+    this.effects = machine.effects;
+    this.simd = machine.simd;
+    this.startState = new StartState(setup, code.program.target, vgprOffset(this.vgprs));
+    for (const step of code.steps) {
+      step.count = 0;
+      step.liveLanes = 0;
+    }
+    machine.running = this;
+  }
+
+  get now(): number {
+    return this.setup.startCycle + this.cycle;
+  }
+
+  get definedAtStart(): Dispatch['definedAtStart'] {
+    const preset = (kind: string): number[] =>
+      this.setup.presets.filter((one) => one.kind === kind).map(({ index }) => index);
+    return {
+      sgprs: [...this.startState.definedSgprs, EXEC, EXEC + 1, ...preset('sgpr')],
+      vgprs: [...[0, 1, 2].slice(0, this.kernel.threadIdCount), ...preset('vgpr')],
+    };
+  }
+
+  private newGroup(): GroupState {
+    const group = new GroupState(
+      this.memory,
+      this.groups.length,
+      this.wavesPerGroup,
+      this.vgprs,
+      this.ldsBytes,
+    );
+    this.groups.push(group);
+    return group;
+  }
+
+  startGroup(index: number): GroupState {
+    const group = this.idleGroups.pop() ?? this.newGroup();
+    const [width, height] = this.grid;
+    group.index = index;
+    group.id = [
+      index % width,
+      Math.floor(index / width) % height,
+      Math.floor(index / (width * height)),
+    ];
+    if (this.ldsBytes > 0)
+      this.memory.bytes.fill(0, group.ldsStart, group.ldsStart + this.ldsBytes);
+    for (const wave of group.waves) {
+      wave.id = index * this.wavesPerGroup + wave.indexInGroup;
+      this.startState.apply(this.memory.words, wave);
+      wave.next = this.code.stepAt(this.kernel.entry, undefined, wave);
+    }
+    return group;
+  }
+
+  endGroup(group: GroupState): void {
+    this.idleGroups.push(group);
+  }
+
+  /** Gives back every group's registers, LDS and scratch. */
+  release(): void {
+    for (const group of this.groups.splice(0)) group.release();
+    this.idleGroups.length = 0;
+  }
+
+  waveEnded(): void {
+    if (this.setup.maxInstructions === undefined)
+      this.limit = this.executed + DEFAULT_MAX_INSTRUCTIONS;
+  }
+
+  step(wave: WaveState, cycle: number): Effects {
+    const step = wave.next;
+    const { effects } = this;
+    const { words } = this.memory;
+    const execLow = words[wave.base + EXEC];
+    const execHigh = words[wave.base + EXEC + 1];
+    if (this.executed >= this.limit) throw this.runaway(wave);
+    if (step.count === 0) this.admit(wave);
+    this.executed++;
+    step.count++;
+    step.liveLanes +=
+      (execLow & execHigh) === -1 ? LANES : countOnes(execLow) + countOnes(execHigh);
+    effects.execLow = execLow;
+    effects.execHigh = execHigh;
+    if (step.recordMode === wave.mode) {
+      this.simd.run(step.record, wave.base, execLow, execHigh);
+      wave.next = step.following ?? this.link(wave);
+    } else {
+      this.cycle = cycle;
+      wave.next = step.run(wave) ?? step.following ?? this.link(wave);
+    }
+    return effects;
+  }
+
+  private link(wave: WaveState): PreparedStep {
+    const { instruction } = wave.next;
+    wave.next.following = this.code.stepAt(
+      instruction.address + instruction.size,
+      instruction,
+      wave,
+    );
+    return wave.next.following;
+  }
+
+  /** A program's kernels share their steps but not their registers, so each checks for itself. */
+  private admit(wave: WaveState): void {
+    const { instruction } = wave.next;
+    const needed = vgprsNeeded(instruction);
+    if (needed <= this.vgprs) return;
+    const what = `used v${needed - 1}, but the kernel asks for only ${this.kernel.vgprs} VGPRs. Raise the count in its descriptor.`;
+    throw this.machine.fault('illegal-instruction', instruction, wave, what);
+  }
+
+  private runaway(wave: WaveState): KernelFault {
+    const { maxInstructions } = this.setup;
+    const count = (maxInstructions ?? DEFAULT_MAX_INSTRUCTIONS).toLocaleString('en-US');
+    const reason =
+      maxInstructions === undefined
+        ? `${count} wave-instructions in which no wave ended`
+        : `the limit of ${count} wave-instructions`;
+    const what = `was still running after ${reason}. If the kernel is not endless, raise --max-instructions.`;
+    return this.machine.fault('runaway', wave.next.instruction, wave, what);
+  }
+}

@@ -1,0 +1,75 @@
+// Chooses the routine that runs an instruction.
+import type { Instruction } from '../../isa/instruction.ts';
+import type { WaveAction } from '../../isa/table/meaning.ts';
+import { counterRoutine, vectorAccessRoutine } from './access/routine.ts';
+import { scalarAccessRoutine } from './access/scalar.ts';
+import type { LoadedCode } from './code.ts';
+import {
+  branchRoutine,
+  CONTROL_ROUTINES,
+  hardwareRegisterProblem,
+  type RoutineMaker,
+} from './control.ts';
+import { CROSS_LANE_ROUTINES } from './cross-lane.ts';
+import type { Machine } from './machine.ts';
+import { fillConditions, readsConditions } from './operands.ts';
+import { scalarRoutine } from './scalar.ts';
+import type { PreparedStep, Routine } from './step.ts';
+import { modifierProblem } from './vector/modifiers.ts';
+import { relativeMove, vectorRoutine } from './vector/routine.ts';
+
+const ACTIONS: Record<WaveAction, RoutineMaker> = {
+  ...CONTROL_ROUTINES,
+  ...CROSS_LANE_ROUTINES,
+  readRelativeVgpr: relativeMove(['src0']),
+  writeRelativeVgpr: relativeMove(['dst']),
+  moveRelativeVgpr: relativeMove(['src0', 'dst']),
+  append: counterRoutine(1),
+  consume: counterRoutine(-1),
+};
+
+/** Why an instruction that decodes cannot run as it is written, if it cannot. */
+export function whyUnsupported(instruction: Instruction): string | undefined {
+  const { row, modifiers } = instruction;
+  if (modifiers.gds) return 'the global data share (gds) is not modelled';
+  if (modifiers.tfe) return 'tfe is not modelled';
+  if (row.meaning.kind === 'wave' && row.meaning.action.endsWith('Register')) {
+    return hardwareRegisterProblem(instruction, row.meaning.action === 'setRegister');
+  }
+  return row.unit === 'valu' ? modifierProblem(instruction) : undefined;
+}
+
+function routineByMeaning(machine: Machine, step: PreparedStep, code: LoadedCode): Routine {
+  const { instruction } = step;
+  const { meaning, format } = instruction.row;
+  switch (meaning.kind) {
+    case 'lanes':
+      return vectorRoutine(machine, step);
+    case 'scalar':
+      return scalarRoutine(machine, instruction, meaning);
+    case 'branch':
+      return branchRoutine(machine, instruction, code, meaning.condition);
+    case 'wave':
+      return ACTIONS[meaning.action](machine, instruction, code);
+    default:
+      return format === 'SMEM'
+        ? scalarAccessRoutine(machine, instruction, meaning)
+        : vectorAccessRoutine(machine, step, meaning);
+  }
+}
+
+export function routineFor(machine: Machine, step: PreparedStep, code: LoadedCode): Routine {
+  const { instruction } = step;
+  const problem = whyUnsupported(instruction);
+  if (problem) {
+    return (wave) => {
+      throw machine.fault('illegal-instruction', instruction, wave, `stopped: ${problem}.`);
+    };
+  }
+  const routine = routineByMeaning(machine, step, code);
+  if (!readsConditions(instruction)) return routine;
+  return (wave) => {
+    fillConditions(machine.memory.words, wave);
+    return routine(wave);
+  };
+}

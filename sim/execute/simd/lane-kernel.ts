@@ -1,0 +1,108 @@
+// Writes an expression as a WebAssembly loop over a wave's lanes, four at a time.
+import { LANE_NUMBERS } from '../layout.ts';
+import type { Binding, Expression } from '../vector/expression.ts';
+import { Frame, REGISTER_BYTES } from './frame.ts';
+import { lowerer } from './lower.ts';
+import type { Vector } from './vector.ts';
+import { type Code, I64, i32, i64, V128, v128, when } from './wasm.ts';
+
+const RESULT = 0;
+const MASKS = [1, 2];
+const FIRST_INPUT = 3;
+
+export function laneRecord({ result, masks, inputs }: Binding): number[] {
+  return [result, ...masks, ...inputs];
+}
+
+/** Straight-line code, and the variables that hold what it has worked out. */
+class Block {
+  readonly code: Code[] = [];
+  readonly values: Map<Vector, Code>;
+
+  constructor(outer?: Block) {
+    this.values = new Map(outer?.values);
+  }
+}
+
+class Emitter {
+  private readonly uniforms = new Map<Vector, Code>();
+  /** Each input's vector for the lanes at hand. */
+  private readonly inputs: Code[];
+
+  constructor(
+    private readonly frame: Frame,
+    expression: Expression,
+  ) {
+    this.inputs = expression.inputs.map((kind, k) => {
+      if (kind === 'constant') return v128.splat(frame.operand(FIRST_INPUT + k));
+      const register = frame.register(FIRST_INPUT + k);
+      if (kind === 'sgpr') return v128.loadSplat(register);
+      return kind === 'vgpr'
+        ? v128.load(frame.inLanes(register))
+        : frame.expand(frame.once(I64, i64.load(register)));
+    });
+  }
+
+  private codeOf(node: Vector, block: Block): Code {
+    if (node.emit) return node.emit(...node.args.map((arg) => this.valueOf(arg, block)));
+    if (node.name === 'input laneIndex') return v128.load(this.frame.lanes, LANE_NUMBERS);
+    return this.inputs[node.value ?? 0];
+  }
+
+  valueOf(node: Vector, block: Block): Code {
+    const known = (node.uniform ? this.uniforms : block.values).get(node);
+    if (known) return known;
+    if (node.uniform) {
+      const value = this.frame.once(V128, this.codeOf(node, block));
+      this.uniforms.set(node, value);
+      return value;
+    }
+    const local = this.frame.locals.add(V128);
+    if (node.name === 'rarely') {
+      const [trigger, general, usual] = node.args;
+      const condition = v128.anyTrue(this.valueOf(trigger, block));
+      const first = local.set(this.valueOf(usual, block));
+      const detour = new Block(block);
+      const second = local.set(this.valueOf(general, detour));
+      block.code.push(first, when(condition, [detour.code, second]));
+    } else {
+      const statement = local.set(this.codeOf(node, block));
+      block.code.push(statement);
+    }
+    block.values.set(node, local.value);
+    return local.value;
+  }
+}
+
+export function emitLaneKernel(expression: Expression): WebAssembly.Module | undefined {
+  const nodes = [...expression.results, ...(expression.mask ? [expression.mask] : [])].map(
+    lowerer(expression),
+  );
+  if (!nodes.every((node) => node !== undefined)) return undefined;
+
+  const frame = new Frame();
+  const emitter = new Emitter(frame, expression);
+  const block = new Block();
+  // Every value is in a variable before the first store, so a result may overwrite a source.
+  const results = nodes.map((node) => emitter.valueOf(node, block));
+  const mask = expression.mask && results.pop();
+  const destination = frame.inLanes(frame.register(RESULT));
+  const bits = frame.locals.add(I64);
+  const collect = mask
+    ? bits.set(i64.or(bits.value, i64.shl(i64.extend(v128.bitmask(mask)), frame.firstLane)))
+    : [];
+
+  const loop = (masked: boolean): Code => {
+    const stores = results.map((value, k) => {
+      const old = v128.load(destination, k * REGISTER_BYTES);
+      const merged = masked ? v128.op('bitSelect', value, old, frame.expand(frame.exec)) : value;
+      return v128.store(destination, merged, k * REGISTER_BYTES);
+    });
+    return frame.eachQuad([block.code, stores, collect]);
+  };
+  const loops = results.length > 0 ? when(frame.allLive, loop(false), loop(true)) : loop(false);
+  const maskStores = mask
+    ? MASKS.map((index) => i64.store(frame.register(index), i64.and(bits.value, frame.exec)))
+    : [];
+  return frame.module([loops, maskStores, i32.const(0)]);
+}

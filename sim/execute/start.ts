@@ -1,0 +1,147 @@
+// The state in which a launch's waves start (LLVM's AMDGPUUsage, "Initial Kernel Execution State").
+import type { InitialSgpr, Kernel } from '../../isa/program.ts';
+import { EXEC, M0 } from '../../isa/registers.ts';
+import { LANES, type Target } from '../../isa/targets.ts';
+import { SCRATCH_RESOURCE } from './access/addressing.ts';
+import type { Dim3 } from './contract.ts';
+import { SCRATCH_WINDOW, vgprOffset } from './layout.ts';
+import type { WaveState } from './wave.ts';
+
+export interface RegisterPreset {
+  readonly kind: 'sgpr' | 'vgpr';
+  readonly index: number;
+  readonly value: number;
+}
+
+export interface LaunchSetup {
+  readonly kernel: Kernel;
+  readonly grid: Dim3;
+  readonly block: Dim3;
+  /** For each group, in all. */
+  readonly ldsBytes: number;
+  readonly scratchBytesPerLane: number;
+  readonly kernargAddress: bigint;
+  readonly packetAddress: bigint;
+  readonly queueAddress: bigint;
+  readonly dispatchId: number;
+  readonly presets: readonly RegisterPreset[];
+  /** The device's cycle count when the launch starts. */
+  readonly startCycle: number;
+  readonly maxInstructions?: number;
+}
+
+function pointer(address: bigint): number[] {
+  return [Number(BigInt.asIntN(32, address)), Number(address >> 32n)];
+}
+
+/** Group numbers are filled in for each wave. Scratch is at offset 0 of each wave's own window. */
+function valuesOf(setup: LaunchSetup, target: Target): Record<InitialSgpr, readonly number[]> {
+  const { grid, scratchBytesPerLane } = setup;
+  return {
+    privateSegmentBuffer: SCRATCH_RESOURCE,
+    dispatchPointer: pointer(setup.packetAddress),
+    queuePointer: pointer(setup.queueAddress),
+    kernargPointer: pointer(setup.kernargAddress),
+    dispatchId: [setup.dispatchId, 0],
+    flatScratchInit: [0, target === 'gfx803' ? scratchBytesPerLane : SCRATCH_WINDOW],
+    privateSegmentSize: [scratchBytesPerLane],
+    gridGroupCountX: [grid[0]],
+    gridGroupCountY: [grid[1]],
+    gridGroupCountZ: [grid[2]],
+    groupIdX: [0],
+    groupIdY: [0],
+    groupIdZ: [0],
+    groupInfo: [0],
+    scratchWaveOffset: [0],
+  };
+}
+
+const SYSTEM_SGPRS: readonly InitialSgpr[] = [
+  'groupIdX',
+  'groupIdY',
+  'groupIdZ',
+  'groupInfo',
+  'scratchWaveOffset',
+];
+
+export class StartState {
+  /** The SGPRs that hold a value at the start. */
+  readonly definedSgprs: number[] = [];
+  /** For each wave of a group: its state up to the last register that is not zero. */
+  private readonly templates: Int32Array[];
+  private readonly groupIdSgprs: number[];
+
+  constructor(
+    private readonly setup: LaunchSetup,
+    target: Target,
+    private readonly stateWords: number,
+  ) {
+    const { kernel, block, presets } = setup;
+    const values = valuesOf(setup, target);
+    const scalars = new Int32Array(EXEC);
+    const places: Partial<Record<InitialSgpr, number>> = {};
+    let next = 0;
+    for (const name of kernel.initialSgprs) {
+      if (SYSTEM_SGPRS.includes(name)) next = Math.max(next, kernel.userSgprCount);
+      places[name] = next;
+      for (const value of values[name]) {
+        this.definedSgprs.push(next);
+        scalars[next++] = value;
+      }
+    }
+    // Lets gfx803 code that forgets M0 use LDS all the same; the checker reports it.
+    if (target === 'gfx803') scalars[M0] = -1;
+    const isPreset = (index: number | undefined): boolean =>
+      presets.some((preset) => preset.kind === 'sgpr' && preset.index === index);
+    this.groupIdSgprs = [places.groupIdX, places.groupIdY, places.groupIdZ].map((index) =>
+      isPreset(index) ? -1 : (index ?? -1),
+    );
+    const waveCount = Math.ceil((block[0] * block[1] * block[2]) / LANES);
+    this.templates = Array.from({ length: waveCount }, (_, index) => {
+      if (places.groupInfo !== undefined)
+        scalars[places.groupInfo] = (index === 0 ? 1 << 31 : 0) | waveCount;
+      return this.template(scalars, index);
+    });
+  }
+
+  private template(scalars: Int32Array, waveIndex: number): Int32Array {
+    const { kernel, block, presets } = this.setup;
+    const [width, height, depth] = block;
+    const vgprs = Math.max(
+      kernel.threadIdCount,
+      ...presets.map(({ kind, index }) => (kind === 'vgpr' ? index + 1 : 0)),
+    );
+    const words = new Int32Array(vgprOffset(vgprs));
+    words.set(scalars);
+    const live = Math.min(LANES, width * height * depth - waveIndex * LANES);
+    for (let lane = 0; lane < live; lane++) {
+      const thread = waveIndex * LANES + lane;
+      words[EXEC + (lane >> 5)] |= 1 << lane;
+      words[vgprOffset(0) + lane] = thread % width;
+      if (kernel.threadIdCount > 1)
+        words[vgprOffset(1) + lane] = Math.floor(thread / width) % height;
+      if (kernel.threadIdCount > 2)
+        words[vgprOffset(2) + lane] = Math.floor(thread / (width * height));
+    }
+    for (const { kind, index, value } of presets) {
+      if (kind === 'sgpr') words[index] = value;
+      else words.fill(value, vgprOffset(index), vgprOffset(index + 1));
+    }
+    return words;
+  }
+
+  /** Other registers are zeroed, so that no result depends on which wave had them before. */
+  apply(words: Int32Array, wave: WaveState): void {
+    const { base, group } = wave;
+    const template = this.templates[wave.indexInGroup];
+    words.set(template, base);
+    words.fill(0, base + template.length, base + this.stateWords);
+    for (let axis = 0; axis < 3; axis++) {
+      if (this.groupIdSgprs[axis] >= 0) words[base + this.groupIdSgprs[axis]] = group.id[axis];
+    }
+    wave.ended = false;
+    wave.priority = 0;
+    wave.scc = false;
+    wave.mode = this.setup.kernel.mode;
+  }
+}

@@ -1,0 +1,141 @@
+// Source and result modifiers, wrapped round a meaning once for both back ends.
+import { DWORD, type Instruction, WORD_0 } from '../../../isa/instruction.ts';
+import { FLOATS } from '../../../isa/lanes/float-math.ts';
+import { field, packHalves, select, shl, signedField } from '../../../isa/lanes/integer.ts';
+import { isFloatFormat } from '../../../isa/lanes/numeric.ts';
+import type { Lanes } from '../../../isa/lanes/value.ts';
+import { denormalBits, type FloatFormat, flushesOutputs, IEEE } from '../../../isa/mode.ts';
+import type { OperandSpec, Row, ValueType } from '../../../isa/table/row.ts';
+
+export function sourcesOf(row: Row): OperandSpec[] {
+  return row.operands.filter(({ slot }) => slot.startsWith('src'));
+}
+
+export function resultTypeOf(row: Row): ValueType {
+  return row.operands[0]?.type ?? 'b32';
+}
+
+export function isPair(type: ValueType): boolean {
+  return type.startsWith('v2');
+}
+
+/** Of a pair, the type of each half. */
+export function elementOf(type: ValueType): ValueType {
+  return isPair(type) ? (type.slice(2) as ValueType) : type;
+}
+
+export function isSixteenBit(type: ValueType): boolean {
+  return type === 'f16' || type === 'i16' || type === 'u16';
+}
+
+/** The float whose sign `neg` and `abs` act on. A plain move or select treats its data as f32. */
+function signFormat(row: Row, type: ValueType): FloatFormat | undefined {
+  const element = elementOf(type);
+  if (isFloatFormat(element)) return element;
+  return row.purpose === 'move' && type === 'b32' ? 'f32' : undefined;
+}
+
+/** Why a vector instruction's modifiers have no meaning that we know, if they have none. */
+export function modifierProblem({ row, form, modifiers }: Instruction): string | undefined {
+  const refuse = (what: string): string => `${what} on ${row.name} is not modelled`;
+  const sources = sourcesOf(row);
+  const floatResult = isFloatFormat(elementOf(resultTypeOf(row)));
+  const saturates = row.meaning.kind === 'lanes' && row.meaning.saturating !== undefined;
+  const signed = modifiers.neg | modifiers.abs;
+  if (sources.some(({ type }, i) => (signed >> i) & 1 && !signFormat(row, type)))
+    return refuse('neg or abs of an integer');
+  if (modifiers.sext !== 0 && form !== 'sdwa') return refuse('sext without SDWA');
+  if (modifiers.clamp && !floatResult && !saturates) return refuse('clamp');
+  if (modifiers.omod !== 0 && !floatResult) return refuse('an output multiplier');
+  if (row.traits.includes('mixed')) return undefined;
+  const hasHalves = ({ type }: OperandSpec): boolean => isPair(type) || isSixteenBit(type);
+  if (sources.some((source, i) => (modifiers.opSel >> i) & 1 && !hasHalves(source)))
+    return refuse('op_sel of a 32-bit source');
+  if (modifiers.opSel & 8 && !isSixteenBit(resultTypeOf(row)))
+    return refuse('op_sel of a 32-bit result');
+  if (row.format !== 'VOP3P') return undefined;
+  const whole = sources.map((source) => !hasHalves(source));
+  if (whole.some((isWhole, i) => isWhole && (modifiers.abs >> i) & 1))
+    return refuse('neg_hi of a 32-bit source');
+  const lowTwice = whole.some((isWhole, i) => isWhole && i < 2 && !((modifiers.opSelHi >> i) & 1));
+  return lowTwice ? refuse('op_sel_hi of a 32-bit source') : undefined;
+}
+
+/** The mode as this instruction sees it, less the bits that no arithmetic depends on. */
+export function effectiveMode({ row, target }: Instruction, mode: number): number {
+  const arithmetic = mode & 0x8003ff;
+  if (row.traits.includes('keepsDenormalsOnGfx8') && target === 'gfx803') return arithmetic | 0xf0;
+  if (!row.traits.includes('flushes')) return arithmetic;
+  const inHalves = resultTypeOf(row) === 'f16' && !row.traits.includes('mixed');
+  return arithmetic & ~denormalBits(inHalves ? 'f16' : 'f32');
+}
+
+/** The offset and width of an SDWA select. */
+export function selectedField(selector: number): [number, number] {
+  if (selector === DWORD) return [0, 32];
+  return selector < WORD_0 ? [8 * selector, 8] : [16 * (selector - WORD_0), 16];
+}
+
+/** One half of a register, extended as its type wants. */
+export function halfOf(word: Lanes, high: boolean, type: ValueType): Lanes {
+  return (type === 'i16' ? signedField : field)(word, high ? 16 : 0, 16);
+}
+
+export function withSign(
+  row: Row,
+  type: ValueType,
+  value: Lanes,
+  abs: boolean,
+  neg: boolean,
+): Lanes {
+  const format = signFormat(row, type);
+  if (!format) return value;
+  const size = abs ? FLOATS[format].abs(value) : value;
+  return neg ? FLOATS[format].negate(size) : size;
+}
+
+/** Applies `omod` and a float's `clamp`. */
+export function scaleAndClamp(
+  instruction: Instruction,
+  type: ValueType,
+  value: Lanes,
+  mode: number,
+): Lanes {
+  const { clamp, omod } = instruction.modifiers;
+  if (type === 'v2f16' && (clamp || omod !== 0)) {
+    const [low, high] = [false, true].map((top) =>
+      scaleAndClamp(instruction, 'f16', halfOf(value, top, 'f16'), mode),
+    );
+    return packHalves(low, high);
+  }
+  if (!isFloatFormat(type)) return value;
+  const float = FLOATS[type];
+  const scales = omod !== 0 && !(mode & IEEE) && flushesOutputs(mode, type);
+  // Adding +0 turns -0 into +0, as the multiplier does.
+  const scaled = scales
+    ? float.add(float.mul(value, float.powerOfTwo(omod === 3 ? -1 : omod)), float.zero)
+    : value;
+  return clamp ? float.clamp(scaled) : scaled;
+}
+
+/** Puts a one-word result in its register, whose present value `old` gives. */
+export function placeResult(
+  { row, target, modifiers, sdwa }: Instruction,
+  result: Lanes,
+  old: () => Lanes,
+): Lanes {
+  const type = resultTypeOf(row);
+  const narrow = isSixteenBit(type);
+  const value = narrow && type !== 'f16' ? field(result, 0, 16) : result;
+  if (sdwa && sdwa.dstSelect !== DWORD) {
+    const [offset, width] = selectedField(sdwa.dstSelect);
+    if (sdwa.dstUnused === 'preserve')
+      return select((2 ** width - 1) << offset, shl(value, offset), old());
+    return shl((sdwa.dstUnused === 'sext' ? signedField : field)(value, 0, width), offset);
+  }
+  if (!narrow) return value;
+  if (modifiers.opSel & 8 || row.traits.includes('writesHighHalf'))
+    return packHalves(field(old(), 0, 16), value);
+  const keeps = row.traits.includes('keepsOtherHalf') && target !== 'gfx803';
+  return keeps ? select(0xffff, value, old()) : value;
+}

@@ -1,0 +1,148 @@
+// Runs vector instructions on whichever back end suits them.
+import type { Instruction } from '../../../isa/instruction.ts';
+import { GPR_INDEXING } from '../../../isa/mode.ts';
+import { M0 } from '../../../isa/registers.ts';
+import { findRow } from '../../../isa/table/index.ts';
+import type { LaneMeaning } from '../../../isa/table/meaning.ts';
+import type { Row, Slot } from '../../../isa/table/row.ts';
+import type { RoutineMaker } from '../control.ts';
+import type { Machine } from '../machine.ts';
+import { offsetOf, readsConditions, vgprsNeeded } from '../operands.ts';
+import type { Tier } from '../simd/back-end.ts';
+import { emitLaneKernel, laneRecord } from '../simd/lane-kernel.ts';
+import type { PreparedStep, Routine } from '../step.ts';
+import type { WaveState } from '../wave.ts';
+import { LaneShuffle } from './dpp.ts';
+import { type Binding, buildExpression, type Expression } from './expression.ts';
+import { effectiveMode } from './modifiers.ts';
+import { compilePlain, type PlainKernel } from './plain.ts';
+
+const plainKernels = new Map<string, PlainKernel>();
+
+/** An instruction bound to its registers in one mode. */
+class Operation {
+  /** Its WebAssembly record, or 0 while it runs in plain TypeScript. */
+  record = 0;
+  private readonly key: string;
+  private readonly expression: Expression;
+  private readonly binding: Binding;
+  private readonly shuffle: LaneShuffle | undefined;
+  private readonly tier: Tier;
+  private plain: PlainKernel | undefined;
+
+  constructor(
+    private readonly machine: Machine,
+    private readonly instruction: Instruction,
+    mode: number,
+  ) {
+    const meaning = instruction.row.meaning as LaneMeaning;
+    const built = buildExpression(instruction, meaning, effectiveMode(instruction, mode));
+    this.key = built.key;
+    this.expression = built.expression;
+    this.binding = built.binding;
+    this.shuffle = instruction.dpp && new LaneShuffle(instruction.dpp);
+    this.tier = machine.simd.tier(this.key, () => emitLaneKernel(this.expression));
+  }
+
+  run(wave: WaveState): void {
+    const { memory, effects, simd } = this.machine;
+    const { shuffle } = this;
+    let { execLow, execHigh } = effects;
+    if (shuffle) {
+      shuffle.gather(
+        memory.words,
+        wave.base,
+        offsetOf(this.instruction, 'src0'),
+        execLow,
+        execHigh,
+      );
+      execLow = shuffle.writeLow;
+      execHigh = shuffle.writeHigh;
+    }
+    if (this.record === 0 && this.tier.isCompiled())
+      this.record = simd.record(this.tier, laneRecord(this.binding));
+    if (this.record !== 0) {
+      simd.run(this.record, wave.base, execLow, execHigh);
+      return;
+    }
+    this.plain ??= plainKernels.get(this.key) ?? compilePlain(this.expression);
+    plainKernels.set(this.key, this.plain);
+    this.plain(memory.words, wave.base, this.binding, execLow, execHigh);
+  }
+}
+
+/** The instruction with `index` added to the VGPRs in some of its slots. */
+function shifted(instruction: Instruction, slots: readonly Slot[], index: number): Instruction {
+  const operands = { ...instruction.operands };
+  for (const slot of slots) {
+    const operand = operands[slot];
+    if (operand?.kind === 'vgpr') operands[slot] = { ...operand, index: operand.index + index };
+  }
+  return { ...instruction, operands };
+}
+
+/** Runs `instruction` with indexed registers, keeping an operation for each index and mode. */
+function indexedRunner(
+  machine: Machine,
+  instruction: Instruction,
+  blamed: Instruction,
+): (wave: WaveState, slots: readonly Slot[], index: number) => void {
+  const variants = new Map<string, { operation: Operation; vgprs: number }>();
+  return (wave, slots, index) => {
+    const key = `${wave.mode} ${index} ${slots}`;
+    let variant = variants.get(key);
+    if (!variant) {
+      const moved = shifted(instruction, slots, index);
+      variant = { operation: new Operation(machine, moved, wave.mode), vgprs: vgprsNeeded(moved) };
+      variants.set(key, variant);
+    }
+    const { vgprs } = machine.running;
+    if (variant.vgprs > vgprs) {
+      const what = `indexed v${variant.vgprs - 1}, but has only ${vgprs} VGPRs. Check the index in M0.`;
+      throw machine.fault('out-of-bounds', blamed, wave, what);
+    }
+    variant.operation.run(wave);
+  };
+}
+
+/** In the order of their bits in M0. */
+const INDEXABLE: readonly Slot[] = ['src0', 'src1', 'src2', 'dst'];
+
+export function vectorRoutine(machine: Machine, step: PreparedStep): Routine {
+  const { instruction } = step;
+  const standsAlone = !instruction.dpp && !readsConditions(instruction);
+  const byMode = new Map<number, Operation>();
+  let runIndexed: ReturnType<typeof indexedRunner> | undefined;
+  return (wave) => {
+    const { mode } = wave;
+    if (mode & GPR_INDEXING) {
+      const m0 = wave.sgpr(M0);
+      runIndexed ??= indexedRunner(machine, instruction, instruction);
+      runIndexed(
+        wave,
+        INDEXABLE.filter((_, bit) => (m0 >> (12 + bit)) & 1),
+        m0 & 0xff,
+      );
+      return;
+    }
+    let operation = byMode.get(mode);
+    if (!operation) {
+      operation = new Operation(machine, instruction, mode);
+      byMode.set(mode, operation);
+    }
+    operation.run(wave);
+    if (standsAlone && operation.record !== 0) {
+      step.record = operation.record;
+      step.recordMode = mode;
+    }
+  };
+}
+
+/** gfx803's `v_movrel*`: a `v_mov_b32` with M0 added to some of its registers. */
+export function relativeMove(slots: readonly Slot[]): RoutineMaker {
+  return (machine, instruction) => {
+    const row = findRow('v_mov_b32', instruction.target) as Row;
+    const runIndexed = indexedRunner(machine, { ...instruction, row }, instruction);
+    return (wave) => runIndexed(wave, slots, wave.sgpr(M0));
+  };
+}

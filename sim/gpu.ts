@@ -1,0 +1,140 @@
+import { InputError } from '../isa/errors.ts';
+import type { Program } from '../isa/program.ts';
+import { LoadedCode } from './execute/code.ts';
+import type { Dispatch } from './execute/contract.ts';
+import { KernelDispatch } from './execute/dispatch.ts';
+import { FunctionalLaunch } from './execute/functional.ts';
+import { Machine } from './execute/machine.ts';
+import { type Allocation, startOf } from './execute/memory.ts';
+import type { Sink } from './execute/sink.ts';
+import { type LaunchRequest, planLaunch } from './plan.ts';
+import { ARGUMENTS, PACKET, QUEUE, segmentSize, writeSegment } from './segment.ts';
+import type { Device } from './timing/device.ts';
+import type { LaunchTiming } from './timing/launch-timing.ts';
+import { TimingModel } from './timing/model.ts';
+import type { TimingOptions } from './timing/options.ts';
+
+export type { Argument } from './arguments.ts';
+export { DEFAULT_MAX_INSTRUCTIONS } from './execute/dispatch.ts';
+export type { Allocation, LaunchRequest };
+
+export interface GpuOptions {
+  readonly functional?: boolean;
+  /** Unless one is named, each operation starts plain and moves to SIMD once it has run often. */
+  readonly backEnd?: 'simd' | 'plain';
+  /** For each launch. */
+  readonly maxInstructions?: number;
+  readonly timing?: TimingOptions;
+}
+
+export interface Module {
+  readonly program: Program;
+  readonly address: bigint;
+  /** Its code and data, where a host finds the program's variables. */
+  readonly allocation: Allocation;
+}
+
+export interface Launch {
+  readonly dispatch: Dispatch;
+  /** Runs about that many more wave-instructions; true once it has ended. Throws `KernelFault`. */
+  advance(instructions: number): boolean;
+  /** So far; undefined in a functional run. */
+  readonly timing: LaunchTiming | undefined;
+}
+
+/** One device: its memory, the programs loaded on it, and one launch at a time. */
+export class Gpu {
+  private readonly machine: Machine;
+  private readonly model: TimingModel | undefined;
+  private latest: { launch: Launch; dispatch: KernelDispatch; segment: Allocation } | undefined;
+  private launches = 0;
+  private cycles = 0;
+
+  constructor(
+    readonly device: Device,
+    private readonly options: GpuOptions = {},
+  ) {
+    this.machine = new Machine(options.backEnd ?? 'tiered', device.clockMHz);
+    this.model = options.functional ? undefined : new TimingModel(device, options.timing);
+  }
+
+  /** A zeroed buffer. */
+  allocate(name: string, size: number): Allocation {
+    return this.machine.memory.allocate(name, size);
+  }
+
+  free(allocation: Allocation): void {
+    this.machine.memory.free(allocation);
+  }
+
+  /** The allocation that holds an address. */
+  find(address: bigint): Allocation | undefined {
+    const allocation = this.machine.memory.inWindowOf(address);
+    if (!allocation || address < allocation.address) return undefined;
+    return address - allocation.address < Math.max(allocation.size, 1) ? allocation : undefined;
+  }
+
+  /** A live view, good until the next `allocate`, `load`, `start` or `advance`. */
+  bytes(allocation: Allocation): Uint8Array {
+    const start = startOf(allocation);
+    return this.machine.memory.bytes.subarray(start, start + allocation.size);
+  }
+
+  load(program: Program): Module {
+    const { name, target } = this.device;
+    if (program.target !== target) {
+      throw new InputError({
+        file: program.name,
+        message: `the code is for ${program.target}, but ${name} runs ${target}`,
+        hint: `choose a ${program.target} device, or build the code for ${target}`,
+      });
+    }
+    return new LoadedCode(this.machine, program);
+  }
+
+  /** Throws the `InputError` of a wrong launch, without running it. */
+  validate(module: Module, request: LaunchRequest): void {
+    planLaunch(module.program, request, this.device);
+  }
+
+  /** The launch before must not be advanced again. */
+  start(module: Module, request: LaunchRequest, sink?: Sink): Launch {
+    if (!(module instanceof LoadedCode)) throw new Error('the module was not made by load');
+    const plan = planLaunch(module.program, request, this.device);
+    this.retireLatest();
+    const segment = this.machine.memory.allocate("the kernel's arguments", segmentSize(plan), true);
+    writeSegment(this.bytes(segment), segment.address, request, plan);
+    const dispatch = new KernelDispatch(this.machine, module, {
+      ...plan,
+      grid: request.grid,
+      block: request.block,
+      kernargAddress: segment.address + BigInt(ARGUMENTS),
+      packetAddress: segment.address + BigInt(PACKET),
+      queueAddress: segment.address + BigInt(QUEUE),
+      dispatchId: this.launches++,
+      startCycle: this.cycles,
+      maxInstructions: this.options.maxInstructions,
+    });
+    const timed = this.model?.start(dispatch, sink);
+    const driver = timed ?? new FunctionalLaunch(dispatch, sink);
+    const launch: Launch = {
+      dispatch,
+      advance: (instructions) => driver.advance(instructions),
+      get timing() {
+        return timed?.timing;
+      },
+    };
+    this.latest = { launch, dispatch, segment };
+    return launch;
+  }
+
+  /** Not done when a launch ends, so that its last registers can still be read. */
+  private retireLatest(): void {
+    if (!this.latest) return;
+    const { launch, dispatch, segment } = this.latest;
+    this.latest = undefined;
+    this.cycles += launch.timing?.cycles ?? dispatch.executed;
+    dispatch.release();
+    this.free(segment);
+  }
+}

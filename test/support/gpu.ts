@@ -1,0 +1,67 @@
+import { loadProgram } from '../../isa/load.ts';
+import { Gpu } from '../../sim/gpu.ts';
+import { defaultDevice } from '../../sim/timing/devices.ts';
+
+export const BACK_ENDS = ['plain', 'simd'];
+
+const dim3 = (size) => [...[size].flat(), 1, 1].slice(0, 3);
+
+/** Each wave's registers as it ended, by its id. */
+function registerSink(waves) {
+  let vgprs = 0;
+  return {
+    launchStart(dispatch) {
+      vgprs = dispatch.kernel.vgprs;
+    },
+    waveEnd(wave) {
+      const lanes = (index) => Array.from({ length: 64 }, (_, lane) => wave.vgpr(index, lane));
+      waves[wave.id] = {
+        s: Array.from({ length: 128 }, (_, index) => wave.sgpr(index)),
+        v: Array.from({ length: vgprs }, (_, index) => lanes(index)),
+        scc: wave.scc,
+        lds: wave.group.readLds(),
+      };
+    },
+  };
+}
+
+/**
+ * Runs assembly, functionally unless `functional` is false. `buffers` maps names to typed arrays,
+ * which are the arguments in order unless `args` is given, and come back as the kernel left them.
+ */
+export function runAssembly(source, options = {}) {
+  const { target = 'gfx900', grid = 1, block = 64, buffers = {}, args, sink, ...rest } = options;
+  const { kernel, lds, registers, device = defaultDevice(target), ...gpuOptions } = rest;
+  const gpu = new Gpu(device, { functional: true, ...gpuOptions });
+  const module = gpu.load(loadProgram(source, { name: 'test.s', target }));
+  const allocations = Object.entries(buffers).map(([name, values]) => {
+    const allocation = gpu.allocate(name, values.byteLength);
+    gpu.bytes(allocation).set(new Uint8Array(values.buffer, values.byteOffset, values.byteLength));
+    return allocation;
+  });
+  const pointers = allocations.map(({ name, address }) => ({ kind: 'pointer', name, address }));
+  const request = { kernel, grid: dim3(grid), block: dim3(block), lds, registers };
+  const waves = [];
+  const launch = gpu.start(
+    module,
+    { ...request, args: args ?? pointers },
+    sink ?? registerSink(waves),
+  );
+  launch.advance(Infinity);
+  const results = allocations.map((allocation) => [
+    allocation.name,
+    new buffers[allocation.name].constructor(gpu.bytes(allocation).slice().buffer),
+  ]);
+  return { ...waves[0], waves, launch, buffers: Object.fromEntries(results) };
+}
+
+/** The finding with which a kernel stops. */
+export function faultOf(source, options) {
+  try {
+    runAssembly(source, options);
+  } catch (error) {
+    if (error.finding) return error.finding;
+    throw error;
+  }
+  throw new Error('the kernel did not fault');
+}
