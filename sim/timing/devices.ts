@@ -67,6 +67,7 @@ function accepts(name: ParameterName, value: unknown): value is number {
 
 function readParameters(
   entries: readonly (readonly [string, unknown])[],
+  known: readonly string[],
   problems: Diagnostic[],
 ): Partial<Record<ParameterName, number>> {
   const values: Partial<Record<ParameterName, number>> = {};
@@ -75,7 +76,7 @@ function readParameters(
     if (!isParameterName(name)) {
       problems.push({
         message: `there is no device parameter ${quoted(name)}`,
-        hint: didYouMean(name, PARAMETER_NAMES) ?? '"wave64 devices vega64" lists them',
+        hint: didYouMean(name, known) ?? '"wave64 devices vega64" lists them',
       });
     } else if (accepts(name, value)) values[name] = value;
     else problems.push({ message: `${name} must be ${rangeOf(name)}, not ${quoted(given)}` });
@@ -89,7 +90,7 @@ export function withOverrides(
   settings: Readonly<Record<string, number | string>>,
 ): Device {
   const problems: Diagnostic[] = [];
-  const values = readParameters(Object.entries(settings), problems);
+  const values = readParameters(Object.entries(settings), PARAMETER_NAMES, problems);
   if (problems.length > 0) throw new InputError(problems);
   return Object.freeze({ ...device, ...values });
 }
@@ -147,7 +148,7 @@ export function parseDevice(json: unknown, fileName: string): Device {
   }
   const base = baseOf(fields, problems);
   const entries = Object.entries(fields).filter(([key]) => !FILE_KEYS.includes(key));
-  const values = readParameters(entries, problems);
+  const values = readParameters(entries, [...FILE_KEYS, ...PARAMETER_NAMES], problems);
   if (!base || problems.length > 0) {
     throw new InputError(problems.map((problem) => ({ ...problem, file: fileName })));
   }

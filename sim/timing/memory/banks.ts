@@ -7,13 +7,14 @@ import { firstLane, hasLane } from './lanes.ts';
 const BYTES_A_CYCLE = 128;
 const BANK_BYTES = 4;
 const NO_LANE = -1;
+const UNKNOWN = -1;
 
 /** How one access fell on the banks. An instruction keeps its last, since the next is often alike. */
 export class BankPattern {
   conflictCycles = 0;
   lanes = 0;
   /** Where in its element the first live lane was. */
-  alignment = -1;
+  alignment = UNKNOWN;
 }
 
 export class Banks {
@@ -31,17 +32,14 @@ export class Banks {
   patternOf(effects: Effects, last: BankPattern, atomic: boolean): BankPattern {
     const { bytes, consecutive } = effects;
     if (consecutive && bytes !== 12 && this.banks * BANK_BYTES >= BYTES_A_CYCLE) {
+      last.alignment = UNKNOWN;
       return this.flawless;
     }
     const shift = bytes <= 4 ? 2 : bytes === 8 ? 3 : 4;
     const first = effects.addresses[firstLane(effects.ldsLow, effects.ldsHigh)];
     const alignment = first & ((1 << shift) - 1);
-    if (
-      consecutive ||
-      !(effects as { sameShape?: boolean }).sameShape ||
-      last.alignment !== alignment
-    ) {
-      last.alignment = consecutive ? -1 : alignment;
+    if (!effects.sameShape || last.alignment !== alignment) {
+      last.alignment = alignment;
       this.count(effects, shift, atomic, last);
     }
     return last;

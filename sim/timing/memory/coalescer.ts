@@ -5,6 +5,7 @@ import { LINE_BYTES, LINE_SHIFT } from '../device.ts';
 import { firstLane, hasLane } from './lanes.ts';
 
 const QUAD = 4;
+const UNKNOWN = -1;
 
 /** The lines of one access. An instruction keeps its last, since the next is often alike. */
 export class Footprint {
@@ -18,7 +19,7 @@ export class Footprint {
   coalesced = true;
   lanes = 0;
   /** Where in its line the first live lane was. */
-  alignment = -1;
+  alignment = UNKNOWN;
 }
 
 /** Numbers the keys that it is given in order of first sight, and forgets them all at once. */
@@ -86,15 +87,12 @@ export class Coalescer {
     if (effects.consecutive && effects.parts === 1) {
       this.run.firstLine = first >>> LINE_SHIFT;
       this.run.count = (alignment + LANES * effects.bytes + LINE_BYTES - 1) >> LINE_SHIFT;
+      last.alignment = UNKNOWN;
       return this.run;
     }
     last.firstLine = first >>> LINE_SHIFT;
-    if (
-      effects.consecutive ||
-      !(effects as { sameShape?: boolean }).sameShape ||
-      last.alignment !== alignment
-    ) {
-      last.alignment = effects.consecutive ? -1 : alignment;
+    if (!effects.sameShape || last.alignment !== alignment) {
+      last.alignment = alignment;
       last.coalesced = quadsCoalesce(effects);
       this.findLines(effects, last);
       if (atomic) this.findRepeats(effects, last);
