@@ -1,0 +1,200 @@
+import { decode } from '../encoding/decode.ts';
+import type { Instruction } from '../instruction.ts';
+import { ByteWriter, viewOf } from '../object/bytes.ts';
+import { codeRanges, neverFallsThrough, S_ENDPGM } from '../object/code-ranges.ts';
+import { signatureOf } from '../object/demangle.ts';
+import {
+  COMMON,
+  DESCRIPTOR,
+  DESCRIPTOR_BYTES,
+  INITIAL_SGPRS,
+  userSgprsOf,
+  writeField,
+  writeRegisterCounts,
+} from '../object/descriptor.ts';
+import type { InitialSgpr, KernelArgument } from '../program.ts';
+import { FLAT_SCRATCH, SGPR_COUNT, VCC, XNACK_MASK } from '../registers.ts';
+import { extraSgprs } from '../syntax/operators.ts';
+import type { Assembly } from './assembly.ts';
+import { addDescriptor } from './directives/kernel-descriptor.ts';
+import { inferEntryState, initialReads, loadsFrom } from './entry-state.ts';
+import { emitInstruction } from './instructions.ts';
+import { MAX_EXPANDED_LINES } from './limits.ts';
+import { checkListing } from './listing-checks.ts';
+import type { SectionBuilder } from './sections.ts';
+import type { Place, TableSymbol } from './symbols.ts';
+
+/* Gives descriptors to code that has none: bare assembly, and listings without their directives. */
+
+export type InferredKernels = Map<string, readonly KernelArgument[] | undefined>;
+
+export interface Routine {
+  readonly label?: TableSymbol;
+  readonly code: Instruction[];
+}
+
+const BARE_SGPRS: readonly InitialSgpr[] = ['kernargPointer', 'groupIdX', 'groupIdY', 'groupIdZ'];
+const THREAD_IDS = 3;
+const RETURN_ADDRESS = 30;
+/** No source spells out more instructions, but `.fill` can make far more words. */
+const MOST_DECODED = 2 * MAX_EXPANDED_LINES;
+/** Round to nearest even, and keep all denormals. */
+const FLOAT_MODE = 0xf0;
+const LOCAL_LABEL = /^(\.L|L?BB\d+_|L\d+$)|\$local$/;
+
+function labelsIn({ symbols }: Assembly, section: SectionBuilder): TableSymbol[] {
+  return symbols.all.filter(({ place }) => place?.section === section.index);
+}
+
+/** Also says where the code starts and ends, since words that are no instruction count too. */
+function decodeSection(
+  assembly: Assembly,
+  section: SectionBuilder,
+): { code: Instruction[]; starts: number[] } {
+  const tables = labelsIn(assembly, section).flatMap(({ kind, place, size = 0 }) =>
+    kind === 'object' && place ? [{ kind, value: place.offset, size }] : [],
+  );
+  const { bytes } = section;
+  const code: Instruction[] = [];
+  const starts: number[] = [];
+  for (const { start, end } of codeRanges(bytes, tables)) {
+    for (let address = start; address < end && starts.length < MOST_DECODED; ) {
+      const decoded = decode(bytes, address, assembly.target);
+      starts.push(address);
+      if (decoded.row) code.push(decoded);
+      address += decoded.size;
+    }
+  }
+  return { code, starts };
+}
+
+/** Splits the code at each label that only a call or a launch can reach. */
+function routinesOf(assembly: Assembly, section: SectionBuilder, code: Instruction[]): Routine[] {
+  const entries = new Map<number | undefined, TableSymbol>();
+  for (const label of labelsIn(assembly, section).reverse()) {
+    if (!label.branchedTo && !LOCAL_LABEL.test(label.name)) entries.set(label.place?.offset, label);
+  }
+  const routines: Routine[] = [];
+  for (const instruction of code) {
+    const label = entries.get(instruction.address);
+    const current = routines.at(-1);
+    const mayStart =
+      label && current?.code.some(({ row }) => /^s_(endpgm|setpc_b64|trap)/.test(row.name));
+    if (!current || mayStart) routines.push({ label, code: [instruction] });
+    else current.code.push(instruction);
+  }
+  return routines;
+}
+
+function writeInferredCounts(
+  bytes: Uint8Array,
+  code: readonly Instruction[],
+  leastSgprs: number,
+): void {
+  const counts = { vgpr: THREAD_IDS, sgpr: leastSgprs };
+  const specials = new Set<number>();
+  for (const { operands, row } of code) {
+    if (row.traits.includes('readsVcc') || row.name.startsWith('s_cbranch_vcc')) specials.add(VCC);
+    for (const operand of Object.values(operands)) {
+      if (!operand || operand.kind === 'constant' || operand.kind === 'special') continue;
+      const { kind, index, count } = operand;
+      if (kind === 'sgpr' && index >= SGPR_COUNT) specials.add(index & ~1);
+      else counts[kind] = Math.max(counts[kind], index + count);
+    }
+  }
+  const extra = extraSgprs(specials.has(VCC), specials.has(FLAT_SCRATCH), specials.has(XNACK_MASK));
+  writeRegisterCounts(bytes, counts.vgpr, counts.sgpr + extra);
+}
+
+function describe(
+  assembly: Assembly,
+  kernel: TableSymbol,
+  code: readonly Instruction[],
+  sgprs: readonly InitialSgpr[],
+): Uint8Array {
+  assembly.sections.enter(assembly.sections.named('.rodata'));
+  assembly.section.align(DESCRIPTOR_BYTES);
+  Object.assign(kernel, { kind: 'function', binding: 'global' });
+  const bytes = addDescriptor(kernel, 1, assembly)();
+  for (const name of sgprs) writeField(bytes, INITIAL_SGPRS[name], 1);
+  const userSgprs = userSgprsOf(sgprs);
+  writeField(bytes, COMMON.userSgprCount, userSgprs);
+  writeField(bytes, COMMON.threadIds, THREAD_IDS - 1);
+  writeField(bytes, COMMON.floatMode, FLOAT_MODE);
+  writeField(bytes, COMMON.dx10Clamp, 1);
+  writeField(bytes, COMMON.ieee, 1);
+  const systemSgprs = sgprs.filter((name) => INITIAL_SGPRS[name].userSgprs === 0).length;
+  writeInferredCounts(bytes, code, userSgprs + systemSgprs);
+  return bytes;
+}
+
+function nameEntry({ symbols }: Assembly, section: SectionBuilder, offset: number): TableSymbol {
+  let name = 'kernel';
+  while (symbols.find(name)) name += '_';
+  return Object.assign(symbols.symbol(name), { place: { section: section.index, offset } });
+}
+
+/** Three instructions are a kernel too, so one that would run off its end is ended. */
+function endIfOpen(assembly: Assembly, section: SectionBuilder, last: number): void {
+  const closed = neverFallsThrough(viewOf(section.bytes).getUint32(last, true));
+  const atEnd = (place: Place): boolean =>
+    place.section === section.index && place.offset === section.size;
+  if (closed && !assembly.branchTargets.some(atEnd)) return;
+  assembly.sections.enter(section);
+  section.align(4);
+  const origin = { comment: 'added to end the kernel' };
+  emitInstruction(new ByteWriter().integers(4, S_ENDPGM).bytes, assembly, origin);
+}
+
+/** Compiled code never loads through `s[0:1]` first, and bare code has nothing in `s5` and up. */
+function looksCompiled(kernels: readonly Routine[], listing: boolean): boolean {
+  const reads = kernels.map(({ code }) => initialReads(code));
+  const loadsThrough = (pair: number): boolean =>
+    reads.some((each) => loadsFrom(each, pair).length > 0);
+  if (kernels.length === 0 || loadsThrough(0)) return false;
+  return listing || (kernels[0].label ? [4, 6, 8] : [4]).some(loadsThrough);
+}
+
+export function inferKernels(assembly: Assembly, listing: boolean): InferredKernels {
+  const inferred: InferredKernels = new Map();
+  const section = assembly.sections.all[assembly.start?.section ?? 0];
+  const { code, starts } = decodeSection(assembly, section);
+  if (starts.length === 0) return inferred;
+  const routines = routinesOf(assembly, section, code);
+  // A function that returns may end the wave too, after a trap.
+  const returns = ({ row, operands }: Instruction): boolean =>
+    row.name === 's_setpc_b64' &&
+    operands.src0?.kind === 'sgpr' &&
+    operands.src0.index === RETURN_ADDRESS;
+  const isFunction = (routine: Routine): boolean =>
+    routine.code.some(returns) || (routine.code[0].row.name === 's_waitcnt' && routines.length > 1);
+  const kernels = routines.filter((routine) => !isFunction(routine));
+  if (listing && kernels.length === 0) return inferred;
+  if (!looksCompiled(kernels, listing)) {
+    const atEntry = labelsIn(assembly, section).filter(({ place }) => place?.offset === starts[0]);
+    const label =
+      atEntry.find(({ binding }) => binding === 'global') ??
+      atEntry.find(({ name, branchedTo }) => !branchedTo && !LOCAL_LABEL.test(name));
+    const kernel = label ?? nameEntry(assembly, section, starts[0]);
+    endIfOpen(assembly, section, starts[starts.length - 1]);
+    describe(assembly, kernel, code, BARE_SGPRS);
+    return inferred.set(kernel.name, undefined);
+  }
+  endIfOpen(assembly, section, starts[starts.length - 1]);
+  const functions = routines.filter(isFunction);
+  for (const { label } of functions) if (label) label.kind = 'function';
+  for (const routine of kernels) {
+    const kernel = routine.label ?? nameEntry(assembly, section, routine.code[0].address);
+    const state = inferEntryState(
+      initialReads(routine.code),
+      signatureOf(kernel.name) !== undefined,
+    );
+    const calls = routine.code.some(({ row }) => row.name === 's_swappc_b64');
+    const reached = [routine, ...(calls ? functions : [])].flatMap((each) => each.code);
+    const bytes = describe(assembly, kernel, reached, state.initialSgprs);
+    writeField(bytes, DESCRIPTOR.dynamicStack, Number(state.usesScratch));
+    checkListing(assembly, section, kernel.name, reached, state);
+    inferred.set(kernel.name, state.trailingArgs);
+  }
+  return inferred;
+}

@@ -1,0 +1,199 @@
+import {
+  FatalProblem,
+  MAX_EXPANDED_CHARACTERS,
+  MAX_EXPANDED_LINE_LENGTH,
+  MAX_EXPANDED_LINES,
+  MAX_INCLUDE_DEPTH,
+  MAX_MACRO_DEPTH,
+} from './limits.ts';
+import {
+  type Call,
+  type Line,
+  leadingDirective,
+  type Position,
+  type Substitution,
+} from './lines.ts';
+import type { Report } from './report.ts';
+
+export interface Argument {
+  readonly text: string;
+  /** In the calling line; absent for a default value. */
+  readonly column?: number;
+}
+export type Bindings = ReadonlyMap<string, Argument>;
+
+export interface Condition {
+  readonly position: Position;
+  active: boolean;
+  /** Whether a branch has been taken, or none may be. */
+  decided: boolean;
+  sawElse: boolean;
+}
+
+/** Lines to read, once or several times. */
+export interface Block {
+  readonly kind: 'file' | 'macro' | 'repetition';
+  readonly lines: readonly Line[];
+  readonly passes?: number;
+  readonly call?: Call;
+  readonly bindings?: (pass: number) => Bindings;
+}
+
+interface Frame extends Block {
+  index: number;
+  pass: number;
+  bound?: Bindings;
+  /** The lines that had been expanded when this pass began. */
+  spentBefore: number;
+  readonly conditions: Condition[];
+}
+
+const REFERENCE = /\\(\(\)|[@+]|[\w$.]+)/g;
+const NOTHING: Argument = { text: '' };
+
+function tooMuch(column?: number): FatalProblem {
+  const limit = `${MAX_EXPANDED_LINES} lines or ${MAX_EXPANDED_CHARACTERS >> 20} MiB`;
+  return new FatalProblem(`this expands to more than the limit of ${limit}`, column, 'use a loop');
+}
+
+function expand(template: Line, call: Call, bindings: Bindings): Line {
+  const substitutions: Substitution[] = [];
+  let growth = 0;
+  const text = template.text.replace(REFERENCE, (reference, name: string, index: number) => {
+    const argument = name === '()' ? NOTHING : bindings.get(name);
+    if (!argument) return reference;
+    const start = index + growth;
+    const end = start + argument.text.length;
+    if (end > MAX_EXPANDED_LINE_LENGTH) {
+      const limit = `the limit of ${MAX_EXPANDED_LINE_LENGTH} characters`;
+      throw new FatalProblem(`a line expands to more than ${limit}`, call.column);
+    }
+    const parameter = /^[\w$.]/.test(name) ? name : '';
+    substitutions.push({
+      start,
+      end,
+      templateEnd: index + reference.length,
+      parameter,
+      column: argument.column,
+    });
+    growth += argument.text.length - reference.length;
+    return argument.text;
+  });
+  return { text, template, call, substitutions };
+}
+
+/** The stack of files, macros and repetitions that lines come from. */
+export class Input {
+  private readonly frames: Frame[] = [];
+  private spentLines = 0;
+  private spentCharacters = 0;
+
+  constructor(private readonly report: Report) {}
+
+  /** The open `.if`s of the innermost block, which has to close them. */
+  get conditions(): Condition[] {
+    return this.frames[this.frames.length - 1].conditions;
+  }
+
+  get skipping(): boolean {
+    return this.conditions.at(-1)?.active === false;
+  }
+
+  push(block: Block): void {
+    const { kind, lines, passes = 1, call } = block;
+    const limit = kind === 'file' ? MAX_INCLUDE_DEPTH : MAX_MACRO_DEPTH;
+    if (this.frames.filter((frame) => frame.kind === kind).length >= limit) {
+      const what = kind === 'file' ? 'included files' : `${kind}s`;
+      throw new FatalProblem(`${what} nest more than the limit of ${limit} deep`, call?.column);
+    }
+    if (call && this.spentLines + passes * lines.length > MAX_EXPANDED_LINES)
+      throw tooMuch(call.column);
+    if (passes === 0 || lines.length === 0) return;
+    const bound = block.bindings?.(0);
+    this.frames.push({
+      ...block,
+      index: 0,
+      pass: 0,
+      bound,
+      spentBefore: this.spentLines,
+      conditions: [],
+    });
+  }
+
+  /** Leaves the innermost macro or repetition; false if there is none. */
+  exit(): boolean {
+    if (this.frames.at(-1)?.kind === 'file') return false;
+    this.frames.pop();
+    return true;
+  }
+
+  /** Reads no further. */
+  close(): void {
+    this.frames.length = 0;
+  }
+
+  next(): Line | undefined {
+    while (this.frames.length > 0 && !this.report.stopped) {
+      const frame = this.frames[this.frames.length - 1];
+      const line = this.nextOf(frame);
+      if (line) return line;
+      this.endPass(frame);
+    }
+    return undefined;
+  }
+
+  /** The lines up to the directive that closes a block, or nothing if none does. */
+  linesUntil(closers: readonly string[], openers: readonly string[] = []): Line[] | undefined {
+    const frame = this.frames[this.frames.length - 1];
+    const body: Line[] = [];
+    let depth = 0;
+    for (let line = this.nextOf(frame); line; line = this.nextOf(frame)) {
+      const directive = leadingDirective(line) ?? '';
+      if (openers.includes(directive)) depth++;
+      if (closers.includes(directive) && depth-- === 0) {
+        const label = /^\s*[\w.$]+:/.exec(line.text)?.[0];
+        return label ? [...body, { ...line, text: label }] : body;
+      }
+      body.push(line);
+    }
+    return undefined;
+  }
+
+  private nextOf(frame: Frame): Line | undefined {
+    const { lines, call, bound } = frame;
+    if (frame.index === lines.length) return undefined;
+    const template = lines[frame.index++];
+    if (!call) return template;
+    let line: Line | undefined;
+    this.report.attempt(call.line, () => {
+      const unchanged = !bound || (frame.kind !== 'macro' && !template.text.includes('\\'));
+      line = unchanged ? template : expand(template, call, bound);
+      this.spentCharacters += line.text.length;
+      const overspent = ++this.spentLines > MAX_EXPANDED_LINES;
+      if (overspent || this.spentCharacters > MAX_EXPANDED_CHARACTERS) throw tooMuch(call.column);
+    });
+    return line;
+  }
+
+  private endPass(frame: Frame): void {
+    for (const { position } of frame.conditions.splice(0)) {
+      this.report.error(position, 'this .if has no .endif');
+    }
+    const remaining = (frame.passes ?? 1) - ++frame.pass;
+    if (remaining === 0 || !frame.call) {
+      this.frames.pop();
+      return;
+    }
+    // Nested repetitions are refused as soon as their trend is plain. A first pass may be special.
+    const { line, column } = frame.call;
+    const projected = (this.spentLines - frame.spentBefore) * remaining;
+    if (frame.pass > 1 && projected > 2 * MAX_EXPANDED_LINES) {
+      this.report.attempt(line, () => {
+        throw tooMuch(column);
+      });
+    }
+    frame.index = 0;
+    frame.spentBefore = this.spentLines;
+    frame.bound = frame.bindings?.(frame.pass);
+  }
+}

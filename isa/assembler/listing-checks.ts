@@ -1,0 +1,71 @@
+import type { Diagnostic } from '../errors.ts';
+import type { Instruction } from '../instruction.ts';
+import { plainNameOf } from '../object/demangle.ts';
+import type { Assembly } from './assembly.ts';
+import type { EntryState } from './entry-state.ts';
+import type { Position } from './lines.ts';
+import type { SectionBuilder } from './sections.ts';
+
+type Remark = Pick<Diagnostic, 'message' | 'hint'>;
+
+const CROSS_LANE = /^ds_(swizzle|b?permute)_/;
+
+function positionOf(
+  { sources, options }: Assembly,
+  section: SectionBuilder,
+  { address }: Instruction,
+): Position {
+  const { file = options.name, line = 1 } = section.origins.get(address)?.assembly ?? {};
+  const source = sources.get(file)?.split('\n', line)[line - 1] ?? '';
+  return { line: { file, line, source, text: source } };
+}
+
+/** The `s_add_u32` that forms an address outside the listing from `s_getpc_b64` and a number. */
+function strayAddress(code: readonly Instruction[], size: number): Instruction | undefined {
+  return code.find(({ row, operands: { src1 }, address }, index) => {
+    if (row.name !== 's_add_u32' || code[index - 1]?.row.name !== 's_getpc_b64') return false;
+    const target = src1?.kind === 'constant' ? address + (src1.low | 0) : 0;
+    return target < 0 || target >= size;
+  });
+}
+
+function assumption(name: string, { kernarg, initialSgprs }: EntryState): Remark {
+  const pointer = kernarg ? `its argument pointer in s[${kernarg}:${kernarg + 1}]` : 'no arguments';
+  const scratch = initialSgprs.includes('scratchWaveOffset') ? ', and a stack' : '';
+  return {
+    message: `${name} has no descriptor, so it is run as compiled code with ${pointer}${scratch}`,
+    hint: 'give every argument in order, each with its type',
+  };
+}
+
+/** Says what was guessed about a kernel of a listing, and what the user has to supply. */
+export function checkListing(
+  assembly: Assembly,
+  section: SectionBuilder,
+  symbol: string,
+  code: readonly Instruction[],
+  state: EntryState,
+): void {
+  const { report } = assembly;
+  const name = plainNameOf(symbol);
+  const { message, hint } = assumption(name, state);
+  report.warn(positionOf(assembly, section, code[0]), message, hint);
+  const lds = code.find(({ row }) => row.format === 'DS' && !CROSS_LANE.test(row.name));
+  if (lds) {
+    const cure = 'give the bytes of its __shared__ variables as the LDS of the launch';
+    report.warn(
+      positionOf(assembly, section, lds),
+      `the listing does not say how much LDS ${name} needs`,
+      cure,
+    );
+  }
+  const stray = strayAddress(code, section.size);
+  if (stray) {
+    const cure = "use the code object itself, or the compiler's -S output";
+    report.error(
+      positionOf(assembly, section, stray),
+      `${name} uses data or code that the listing leaves out`,
+      cure,
+    );
+  }
+}

@@ -1,0 +1,67 @@
+import { didYouMean, InputError } from '../errors.ts';
+import type { Kernel, Program } from '../program.ts';
+import { signatureOf } from './demangle.ts';
+
+const MOST_LISTED = 20;
+
+function withoutTemplateArguments(name: string): string {
+  let depth = 0;
+  const outside = (character: string): boolean => {
+    if (character === '>') return --depth < 0;
+    if (character === '<') depth++;
+    return depth === 0;
+  };
+  return [...name].filter(outside).join('');
+}
+
+/** From the most exact to the least: the first that fits any kernel decides. */
+const SPELLINGS: readonly ((kernel: Kernel) => string)[] = [
+  ({ name }) => name,
+  ({ name }) => signatureOf(name) ?? name,
+  ({ plainName }) => plainName,
+  ({ plainName }) => withoutTemplateArguments(plainName),
+];
+
+function matching(kernels: readonly Kernel[], name: string): Kernel[] {
+  const squeeze = (text: string): string => text.replace(/\s+/g, '');
+  const wanted = squeeze(name);
+  const exactly = (text: string): boolean => text === wanted;
+  const inNamespace = (text: string): boolean => text.endsWith(`::${wanted}`);
+  for (const fits of [exactly, inNamespace]) {
+    for (const spelling of SPELLINGS) {
+      const found = kernels.filter((kernel) => fits(squeeze(spelling(kernel))));
+      if (found.length > 0) return found;
+    }
+  }
+  return [];
+}
+
+/** The shortest names that tell kernels apart. */
+function choices(kernels: readonly Kernel[]): string {
+  const names = kernels.slice(0, MOST_LISTED).map(({ name, plainName }) => {
+    const overloaded = kernels.some(
+      (other) => other.plainName === plainName && other.name !== name,
+    );
+    return overloaded ? (signatureOf(name) ?? name) : plainName;
+  });
+  const more = kernels.length - names.length;
+  return names.join('; ') + (more > 0 ? `; and ${more} more` : '');
+}
+
+/** A kernel by its symbol, signature or plain C++ name; with no name, the only one. */
+export function findKernel(program: Program, name: string | undefined): Kernel {
+  const { kernels, name: file } = program;
+  if (kernels.length === 0) {
+    const hint = 'a kernel is a __global__ function in HIP, and a kernel function in OpenCL';
+    throw new InputError({ file, message: 'the code holds no kernel', hint });
+  }
+  const found = name === undefined ? kernels : matching(kernels, name);
+  if (found.length === 1) return found[0];
+  if (name !== undefined && found.length === 0) {
+    const stems = kernels.map(({ plainName }) => withoutTemplateArguments(plainName));
+    const hint = didYouMean(name, stems) ?? `it holds: ${choices(kernels)}`;
+    throw new InputError({ file, message: `the code holds no kernel named ${name}`, hint });
+  }
+  const message = `the code holds ${found.length} kernels${name === undefined ? '' : ` named ${name}`}`;
+  throw new InputError({ file, message, hint: `name one of: ${choices(found)}` });
+}

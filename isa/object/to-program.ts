@@ -1,0 +1,180 @@
+import { type Diagnostic, InputError } from '../errors.ts';
+import type { Kernel, Origin, Program, ProgramSymbol, Range } from '../program.ts';
+import { codeRanges } from './code-ranges.ts';
+import { plainNameOf } from './demangle.ts';
+import {
+  COMMON,
+  DESCRIPTOR_BYTES,
+  DESCRIPTOR_SUFFIX,
+  HEADER_BYTES,
+  readField,
+  readNeeds,
+  SGPR_GRANULE,
+  VGPR_GRANULE,
+} from './descriptor.ts';
+import { type Linked, link } from './link.ts';
+import { type KernelMetadata, MAX_KERNARG_BYTES, readMetadata } from './metadata.ts';
+import { alignUp, type CodeObject, type ObjectSymbol } from './model.ts';
+
+export interface LoadedProgram extends Program {
+  /** What loaded but deserves a look: `.warning`, or a guess made about a pasted listing. */
+  readonly warnings: readonly Diagnostic[];
+}
+
+/** A kernel's descriptor or header. */
+interface Description {
+  readonly name: string;
+  readonly section: number;
+  readonly offset: number;
+  readonly bytes: Uint8Array;
+}
+
+function descriptionsIn(object: CodeObject): Description[] {
+  const found = new Map<string, Description>();
+  for (const { name: symbol, kind, section, value: offset } of object.symbols) {
+    const isDescriptor = kind === 'object' && symbol.endsWith(DESCRIPTOR_SUFFIX);
+    if (typeof section !== 'number' || !(isDescriptor || kind === 'header')) continue;
+    const name = isDescriptor ? symbol.slice(0, -DESCRIPTOR_SUFFIX.length) : symbol;
+    const size = isDescriptor ? DESCRIPTOR_BYTES : HEADER_BYTES;
+    const bytes = object.sections[section].bytes.subarray(offset, offset + size);
+    if (bytes.length < size) {
+      const message = `the ${isDescriptor ? 'descriptor' : 'header'} of ${name} is cut short`;
+      throw new InputError({ file: object.name, message });
+    }
+    found.set(name, { name, section, offset, bytes });
+  }
+  return [...found.values()];
+}
+
+/** Variables declared with `.amdgpu_lds` follow the largest fixed need of any kernel. */
+function layOutLds(
+  object: CodeObject,
+  descriptions: readonly Description[],
+): { offsets: Map<ObjectSymbol, number>; end: number } {
+  const offsets = new Map<ObjectSymbol, number>();
+  const variables = object.symbols.filter(({ section }) => section === 'lds');
+  if (variables.length === 0) return { offsets, end: 0 };
+  let end = descriptions.reduce((most, { bytes }) => Math.max(most, readNeeds(bytes).ldsBytes), 0);
+  // One with no size stands for the LDS added at launch, which comes last.
+  for (const symbol of variables.sort((a, b) => Number(a.size === 0) - Number(b.size === 0))) {
+    const offset = alignUp(end, Math.max(symbol.value, 1));
+    offsets.set(symbol, offset);
+    end = offset + symbol.size;
+  }
+  return { offsets, end };
+}
+
+/** Hardware goes by the descriptor; the metadata's count is kept when it rounds to the same. */
+function exactCount(allocated: number, stated: number | undefined, granule: number): number {
+  return stated !== undefined && alignUp(stated, granule) === allocated ? stated : allocated;
+}
+
+function kernelOf(
+  object: CodeObject,
+  linked: Linked,
+  { name, section, offset, bytes }: Description,
+  metadata: KernelMetadata | undefined,
+): Kernel {
+  const address = linked.addresses[section] + offset;
+  const needs = readNeeds(bytes);
+  const args = metadata?.args;
+  const argumentsEnd = args?.reduce((end, arg) => Math.max(end, arg.offset + arg.size), 0) ?? 0;
+  const trailingArgs = object.inferred?.get(name);
+  return {
+    ...needs,
+    name,
+    plainName: plainNameOf(name),
+    entry: address + readField(linked.image.subarray(address), COMMON.entryOffset),
+    bare: object.inferred?.has(name) ?? false,
+    args,
+    kernargBytes: Math.max(needs.kernargBytes, metadata?.kernargBytes ?? 0, argumentsEnd),
+    vgprs: exactCount(needs.vgprs, metadata?.vgprs, VGPR_GRANULE),
+    sgprs: exactCount(needs.sgprs, metadata?.sgprs, SGPR_GRANULE),
+    maxBlockSize: metadata?.maxBlockSize,
+    requiredBlock: metadata?.requiredBlock,
+    ...(trailingArgs && { trailingArgs }),
+  };
+}
+
+function problemsOf({ name, entry, kernargBytes }: Kernel, code: readonly Range[]): string[] {
+  const problems: string[] = [];
+  if (entry % 4 !== 0 || !code.some(({ start, end }) => entry >= start && entry < end)) {
+    problems.push(`kernel ${name} does not start at an instruction`);
+  }
+  if (kernargBytes > MAX_KERNARG_BYTES) {
+    problems.push(`kernel ${name} has more than the limit of ${MAX_KERNARG_BYTES} argument bytes`);
+  }
+  return problems;
+}
+
+function codeOf({ sections, symbols }: CodeObject, addresses: readonly number[]): Range[] {
+  const bySection = sections.map((): ObjectSymbol[] => []);
+  for (const symbol of symbols) {
+    if (typeof symbol.section === 'number') bySection[symbol.section].push(symbol);
+  }
+  const ranges = sections.flatMap((section, index) => {
+    const base = addresses[index];
+    const own = section.kind === 'code' ? codeRanges(section.bytes, bySection[index]) : [];
+    return own.map(({ start, end }) => ({ start: base + start, end: base + end }));
+  });
+  return ranges.sort((a, b) => a.start - b.start);
+}
+
+function symbolsOf({ symbols }: CodeObject, addresses: readonly number[]): ProgramSymbol[] {
+  const placed = symbols.flatMap(({ name, kind, section, value, size }): ProgramSymbol[] => {
+    if (typeof section !== 'number' || !name) return [];
+    const address = addresses[section] + value;
+    if (kind !== 'header') return [{ name, kind, address, size }];
+    const codeSize = Math.max(size - HEADER_BYTES, 0);
+    return [{ name, kind: 'function', address: address + HEADER_BYTES, size: codeSize }];
+  });
+  return placed.sort((a, b) => a.address - b.address);
+}
+
+export function linkObject(
+  object: CodeObject,
+  descriptions = descriptionsIn(object),
+): Linked & { ldsBytes: number } {
+  const { offsets, end } = layOutLds(object, descriptions);
+  return { ...link(object, offsets), ldsBytes: end };
+}
+
+/** Links an object, from assembly or from an ELF file, and finds its kernels. */
+export function toProgram(object: CodeObject): LoadedProgram {
+  const { name, target } = object;
+  const descriptions = descriptionsIn(object);
+  const linked = linkObject(object, descriptions);
+  const { image, size, addresses, relocations } = linked;
+  const metadata = new Map(
+    object.metadata
+      .flatMap((document) => readMetadata(document, name))
+      .map((each) => [each.symbol, each]),
+  );
+  const kernels = descriptions
+    .map((description) => kernelOf(object, linked, description, metadata.get(description.name)))
+    .map((kernel) => ({ ...kernel, ldsBytes: Math.max(kernel.ldsBytes, linked.ldsBytes) }))
+    .sort((a, b) => a.entry - b.entry);
+  const code = codeOf(object, addresses);
+  const problems = kernels.flatMap((kernel) => problemsOf(kernel, code));
+  if (problems.length > 0)
+    throw new InputError(problems.map((message) => ({ file: name, message })));
+  const origins = new Map<number, Origin>();
+  object.sections.forEach((section, index) => {
+    for (const [offset, origin] of section.origins) origins.set(addresses[index] + offset, origin);
+  });
+  const symbols = symbolsOf(object, addresses);
+  const { sources = new Map(), warnings = [] } = object;
+  return {
+    name,
+    target,
+    image,
+    size,
+    code,
+    relocations,
+    symbols,
+    kernels,
+    origins,
+    sources,
+    warnings,
+  };
+}
