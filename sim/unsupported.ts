@@ -1,15 +1,17 @@
 import { reachable } from '../isa/disassemble.ts';
 import type { Diagnostic } from '../isa/errors.ts';
 import type { Kernel, Program } from '../isa/program.ts';
+import { whyUnsupported } from './execute/routines.ts';
 
 /** Warnings for what a kernel could reach and would stop at, each kind at its first place. */
 export function unsupportedIn(program: Program, kernel: Kernel): Diagnostic[] {
   const addresses = new Map<string, number[]>();
   for (const instruction of reachable(program, kernel)) {
-    if (instruction.row) continue;
-    const known = addresses.get(instruction.reason);
+    const reason = instruction.row ? whyUnsupported(instruction) : instruction.reason;
+    if (reason === undefined) continue;
+    const known = addresses.get(reason);
     if (known) known.push(instruction.address);
-    else addresses.set(instruction.reason, [instruction.address]);
+    else addresses.set(reason, [instruction.address]);
   }
   return [...addresses].map(([reason, [first, ...others]]) => {
     const origin = program.origins.get(first);

@@ -108,8 +108,8 @@ export class WaveLog implements Sink {
   private readonly seen = new Map<number, number[]>();
 
   constructor(private readonly options: WaveLogOptions) {
-    for (const name of options.preset ?? []) {
-      this.formats.set(Number(name.slice(1)) + (name[0] === 'v' ? VGPR : 0), 'hex');
+    for (const register of range(0, SCC)) {
+      if (options.preset?.includes(nameOf(register))) this.formats.set(register, 'hex');
     }
   }
 

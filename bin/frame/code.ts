@@ -73,7 +73,8 @@ export function besideFile(file: string, path: string): string {
   return isAbsolute(path) ? path : join(dirname(file), portable);
 }
 
-function include(path: string, from: string): { name: string; text: string } | undefined {
+/** Looks beside the including file, then in the working directory, then among our own. */
+export function include(path: string, from: string): { name: string; text: string } | undefined {
   const name = [besideFile(from, path), path].find(isFile);
   return name === undefined ? builtinInclude(path) : { name, text: decodeText(readBytes(name)) };
 }

@@ -27,11 +27,16 @@ export async function printOverview(commands: Commands, terminal: Terminal): Pro
   ]);
 }
 
+/** Wraps an option's description under itself. As an ES module, yargs would break words. */
+function rewrap(line: string, width: number): string[] {
+  const [flag = ''] = /^ +(?:-\w, )?--\S+ +/.exec(line) ?? [];
+  const parts = wrap(line.slice(flag.length).trimEnd(), width - flag.length);
+  return parts.map((part, at) => (at === 0 ? flag : ' '.repeat(flag.length)) + part);
+}
+
 export async function printHelp(name: string, command: Command, terminal: Terminal): Promise<void> {
   const { chalk, width } = terminal;
-  const parser = yargs([]).detectLocale(false).help(false).version(false).wrap(width);
-  const longest = Math.max(...Object.keys(command.options).map((flag) => flag.length));
-  const room = width - '  -h, --  '.length - longest - 1;
+  const parser = yargs([]).detectLocale(false).help(false).version(false).wrap(null);
   for (const [flag, option] of Object.entries(command.options)) {
     const { describe, alias, choices, group } = option;
     const notes = [
@@ -40,14 +45,16 @@ export async function printHelp(name: string, command: Command, terminal: Termin
       option.array && 'repeatable',
     ].filter(Boolean);
     const text = notes.length > 0 ? `${describe} (${notes.join('; ')})` : describe;
-    // yargs's own wrapping would break words.
     parser.option(flag, {
-      describe: wrap(text, room).join('\n'),
+      describe: text,
       alias,
       group: group && `${group}:`,
     });
   }
-  const options = (await parser.getHelp()).trim();
+  const options = (await parser.getHelp())
+    .trim()
+    .split('\n')
+    .flatMap((line) => rewrap(line, width));
   const examples = (command.examples ?? []).flatMap(([line, purpose]) => [
     `  ${chalk.dim(`# ${purpose}`)}`,
     `  ${line}`,
@@ -58,7 +65,7 @@ export async function printHelp(name: string, command: Command, terminal: Termin
     '',
     ...paragraphs.flatMap((paragraph) => wrap(paragraph, width)),
     '',
-    options,
+    ...options,
     ...(examples.length > 0 ? ['', 'Examples:', ...examples] : []),
   ]);
 }

@@ -11,8 +11,8 @@ const GROUPED = {
 /** A cell as `parseNumber` reads it, if it is a number with that decimal mark. */
 export function plainNumber(cell: string, decimal: DecimalMark): string | undefined {
   let text = cell
+    .replace(/[\u00a0\u2009\u202f\uff01-\uff5e]/g, (wide) => wide.normalize('NFKC'))
     .replace(/^[−–]/, '-')
-    .replace(/[\u00a0\u2009\u202f]/g, ' ')
     // Fortran writes a double's exponent with a D.
     .replace(/^([-+]?[\d.,]+)d([-+]\d+)$/i, '$1e$2');
   if (GROUPED[decimal].test(text)) text = text.replace(decimal === '.' ? /[, '’]/g : /[. '’]/g, '');

@@ -32,7 +32,7 @@ const isNumber = (cell: string): boolean =>
 
 /** A cell that was probably meant as a number, and so is no heading. */
 const isNumberLike = (cell: string): boolean =>
-  isNumber(cell) || /^(?:[-+$€£]?\.?\d\S*|#?n\/?a|#\S+[!?]|null|none|true|false)$/i.test(cell);
+  isNumber(cell) || /^(?:[-+$€£(<>~]?\.?\d\S*|#?n\/?a|#\S+[!?]|null|none|true|false)$/i.test(cell);
 
 function splitRow({ line, source }: Omit<Row, 'cells'>, delimiter: string): Row {
   let cells: string[];

@@ -17,6 +17,7 @@ export interface PlacedLaunch extends JobLaunch {
 type Buffers = ReadonlyMap<string, JobBuffer | undefined>;
 
 const LAUNCH = launchOf(ANY);
+const NAMED_REGISTERS = ['vcc_lo', 'vcc_hi', 'm0'];
 
 function readPointer(
   name: string,
@@ -111,8 +112,10 @@ function readRegisters(
     const [, file, first] = /^([sv])(\d{1,3})$/.exec(name.toLowerCase()) ?? [];
     const words = presetWords(value);
     if (typeof words === 'string') problems.add([...path, name], `${name}: ${words}`);
-    else if (!file || Number(first) + words.length > (file === 's' ? SGPR_COUNT : VGPR_COUNT)) {
-      const hint = `registers are s0 to s${SGPR_COUNT - 1} and v0 to v${VGPR_COUNT - 1}`;
+    else if (NAMED_REGISTERS.includes(name.toLowerCase()) && words.length === 1) {
+      registers[name.toLowerCase()] = words[0];
+    } else if (!file || Number(first) + words.length > (file === 's' ? SGPR_COUNT : VGPR_COUNT)) {
+      const hint = `registers are s0 to s${SGPR_COUNT - 1}, v0 to v${VGPR_COUNT - 1}, ${NAMED_REGISTERS.join(', ')}`;
       problems.add([...path, name], `cannot preset ${name}`, hint, 'key');
     } else {
       for (const [at, word] of words.entries()) registers[`${file}${Number(first) + at}`] = word;

@@ -41,7 +41,10 @@ export function describePath(path: Path): string {
 }
 
 function describeValue(value: unknown): string {
-  if (Array.isArray(value)) return `a list of ${value.length}`;
+  if (Array.isArray(value)) {
+    const isShort = value.length <= 4 && !value.some(Array.isArray);
+    return isShort ? `[${value.map(describeValue).join(', ')}]` : `a list of ${value.length}`;
+  }
   if (isObject(value)) return 'an object';
   return typeof value === 'string' ? JSON.stringify(value.slice(0, 40)) : String(value);
 }

@@ -15,6 +15,7 @@ const SPELLINGS = Object.entries({
   'quoted decimal commas': '"1,5",-2\n3,"4000,25"\n',
   'empty rows and trailing separators': '1.5,-2,\n,,\n\n3,4000.25,\n',
   'an empty first column': ',1.5,-2\n,3,4000.25\n',
+  'full-width digits': '１．５,-2\n3,4000.25\n',
   'numpy.savetxt': '# a b\n1.500000e+00 -2.000000e+00\n3.000000e+00 4.000250e+03\n',
   'spaces and a typographic minus': ' 1.5 , −2\n +3 , 4 000.25\n',
   "pandas's index": ',a,b\n0,1.5,-2\n1,3,4000.25\n',

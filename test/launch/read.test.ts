@@ -108,7 +108,7 @@ describe('launch files', () => {
     ['{"a": 1,\n"a": 2}', /^2:1 "a" is given twice: first on line 1/],
     ['{"code": "src\\kernel.s"}', /^1:10 this string has a bad escape/],
     ['['.repeat(100_000), /nested over 32 deep/],
-    ['[]', /the launch file must be an object, not a list/],
+    ['[]', /the launch file must be an object, not \[\]/],
     ['{"version": 2, "launches": [{"grid": 1, "block": 1}]}', /the only version that/],
     ['{}', /the launch file needs "launches"/],
   ])('%.40s is refused', async (text, cause) => {
