@@ -37,6 +37,13 @@ export interface Wave {
   vgpr(index: number, lane: number): number;
 }
 
+/** A copy of a wave, whose registers can be changed. */
+export interface StandIn extends Wave {
+  scc: boolean;
+  setSgpr(index: number, value: number): void;
+  setVgpr(index: number, lane: number, value: number): void;
+}
+
 export interface Workgroup {
   /** In dispatch order, x fastest. */
   readonly index: number;
@@ -94,6 +101,8 @@ export interface Dispatch {
   readonly wavesPerGroup: number;
   /** For each group: the kernel's own and that added at launch. */
   readonly ldsBytes: number;
+  /** For each wave: the kernel's count, rounded up as the hardware allots them. */
+  readonly vgprs: number;
   /** The physical address of the program's image, for instruction fetch. */
   readonly codeAddress: number;
   /** The registers that hold a value when a wave starts. */
@@ -111,4 +120,9 @@ export interface Dispatch {
    * Throws a `KernelFault` if the kernel goes wrong.
    */
   step(wave: Wave, cycle: number): Effects;
+  /**
+   * Runs `wave.next`, which must touch only registers, on a copy that `alter` has changed.
+   * Gives the copy, which is good until the next call.
+   */
+  rehearse(wave: Wave, alter: (copy: StandIn) => void): Wave;
 }

@@ -3,16 +3,16 @@ import type { Kernel, Program } from '../../isa/program.ts';
 import { EXEC } from '../../isa/registers.ts';
 import { LANES } from '../../isa/targets.ts';
 import type { LoadedCode } from './code.ts';
-import type { Dim3, Dispatch, Effects } from './contract.ts';
+import type { Dim3, Dispatch, Effects, StandIn } from './contract.ts';
 import type { KernelFault } from './fault.ts';
-import { vgprOffset } from './layout.ts';
+import { STAND_IN, vgprOffset } from './layout.ts';
 import type { EffectsRecord, Machine, Running } from './machine.ts';
 import { alignUp, type Memory } from './memory.ts';
 import { vgprsNeeded } from './operands.ts';
 import type { SimdBackEnd } from './simd/back-end.ts';
 import { type LaunchSetup, StartState } from './start.ts';
 import type { PreparedStep } from './step.ts';
-import { GroupState, type WaveState } from './wave.ts';
+import { GroupState, WaveState } from './wave.ts';
 
 /**
  * With no limit given, a launch is stopped once this many wave-instructions have run without any
@@ -153,6 +153,22 @@ export class KernelDispatch implements Dispatch, Running {
       wave.next = step.run(wave) ?? step.following ?? this.link(wave);
     }
     return effects;
+  }
+
+  rehearse(wave: WaveState, alter: (copy: StandIn) => void): WaveState {
+    const { effects, memory } = this;
+    const copy = new WaveState(memory, wave.group, wave.indexInGroup, wave.slot, STAND_IN / 4);
+    memory.words.copyWithin(copy.base, wave.base, wave.base + vgprOffset(this.vgprs));
+    copy.id = wave.id;
+    copy.scc = wave.scc;
+    copy.mode = wave.mode;
+    copy.hardwareId = wave.hardwareId;
+    alter(copy);
+    this.admit(wave);
+    effects.execLow = copy.sgpr(EXEC) | 0;
+    effects.execHigh = copy.sgpr(EXEC + 1) | 0;
+    wave.next.run(copy);
+    return copy;
   }
 
   private link(wave: WaveState): PreparedStep {

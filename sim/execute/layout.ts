@@ -10,8 +10,10 @@ export const LANE_NUMBERS = 0x200;
 export const ADDRESSES = 0x400;
 /** The start and size of the allocation in each window. */
 export const WINDOW_TABLE = 0x10000;
+/** A copy of one wave, on which an instruction can be tried. */
+export const STAND_IN = 0x30000;
 /** The operands of instructions that run as WebAssembly. */
-export const RECORDS = 0x40000;
+export const RECORDS = 0x50000;
 export const HEAP = 0x800000;
 /** Short of 4 GiB, so that an offset that wraps round never lands in an allocation. */
 export const HEAP_END = 2 ** 32 - 0x10000;

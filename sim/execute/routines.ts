@@ -15,15 +15,16 @@ import type { Machine } from './machine.ts';
 import { fillConditions, readsConditions } from './operands.ts';
 import { scalarRoutine } from './scalar.ts';
 import type { PreparedStep, Routine } from './step.ts';
+import { RELATIVE_SLOTS } from './vector/indexing.ts';
 import { modifierProblem } from './vector/modifiers.ts';
 import { relativeMove, vectorRoutine } from './vector/routine.ts';
 
 const ACTIONS: Record<WaveAction, RoutineMaker> = {
   ...CONTROL_ROUTINES,
   ...CROSS_LANE_ROUTINES,
-  readRelativeVgpr: relativeMove(['src0']),
-  writeRelativeVgpr: relativeMove(['dst']),
-  moveRelativeVgpr: relativeMove(['src0', 'dst']),
+  readRelativeVgpr: relativeMove(RELATIVE_SLOTS.readRelativeVgpr),
+  writeRelativeVgpr: relativeMove(RELATIVE_SLOTS.writeRelativeVgpr),
+  moveRelativeVgpr: relativeMove(RELATIVE_SLOTS.moveRelativeVgpr),
   append: counterRoutine(1),
   consume: counterRoutine(-1),
 };

@@ -1,10 +1,10 @@
-import type { Dim3, Wave, Workgroup } from './contract.ts';
+import type { Dim3, StandIn, Workgroup } from './contract.ts';
 import { vgprOffset } from './layout.ts';
 import type { Block, Memory } from './memory.ts';
 import type { PreparedStep } from './step.ts';
 
 /** A wave. Its registers are in the shared memory, from word `base` on. */
-export class WaveState implements Wave {
+export class WaveState implements StandIn {
   id = 0;
   next!: PreparedStep;
   ended = false;
@@ -29,6 +29,14 @@ export class WaveState implements Wave {
 
   vgpr(index: number, lane: number): number {
     return this.memory.words[this.base + vgprOffset(index) + lane] >>> 0;
+  }
+
+  setSgpr(index: number, value: number): void {
+    this.memory.words[this.base + index] = value;
+  }
+
+  setVgpr(index: number, lane: number, value: number): void {
+    this.memory.words[this.base + vgprOffset(index) + lane] = value;
   }
 }
 

@@ -14,6 +14,7 @@ import type { PreparedStep, Routine } from '../step.ts';
 import type { WaveState } from '../wave.ts';
 import { LaneShuffle } from './dpp.ts';
 import { type Binding, buildExpression, type Expression } from './expression.ts';
+import { indexedSlots, shifted } from './indexing.ts';
 import { effectiveMode } from './modifiers.ts';
 import { compilePlain, type PlainKernel } from './plain.ts';
 
@@ -71,16 +72,6 @@ class Operation {
   }
 }
 
-/** The instruction with `index` added to the VGPRs in some of its slots. */
-function shifted(instruction: Instruction, slots: readonly Slot[], index: number): Instruction {
-  const operands = { ...instruction.operands };
-  for (const slot of slots) {
-    const operand = operands[slot];
-    if (operand?.kind === 'vgpr') operands[slot] = { ...operand, index: operand.index + index };
-  }
-  return { ...instruction, operands };
-}
-
 /** Runs `instruction` with indexed registers, keeping an operation for each index and mode. */
 function indexedRunner(
   machine: Machine,
@@ -105,9 +96,6 @@ function indexedRunner(
   };
 }
 
-/** In the order of their bits in M0. */
-const INDEXABLE: readonly Slot[] = ['src0', 'src1', 'src2', 'dst'];
-
 export function vectorRoutine(machine: Machine, step: PreparedStep): Routine {
   const { instruction } = step;
   const standsAlone = !instruction.dpp && !readsConditions(instruction);
@@ -118,11 +106,7 @@ export function vectorRoutine(machine: Machine, step: PreparedStep): Routine {
     if (mode & GPR_INDEXING) {
       const m0 = wave.sgpr(M0);
       runIndexed ??= indexedRunner(machine, instruction, instruction);
-      runIndexed(
-        wave,
-        INDEXABLE.filter((_, bit) => (m0 >> (12 + bit)) & 1),
-        m0 & 0xff,
-      );
+      runIndexed(wave, indexedSlots(m0), m0 & 0xff);
       return;
     }
     let operation = byMode.get(mode);

@@ -1,0 +1,140 @@
+// The wait states that software must insert (Vega manual, section 4.5; LLVM's GCNHazardRecognizer).
+import type { Instruction } from '../../isa/instruction.ts';
+import { EXEC, M0, SCC, VCC } from '../../isa/registers.ts';
+import type { Wave } from '../execute/contract.ts';
+import { wordOf } from '../execute/operands.ts';
+import type { Reporter } from './reporter.ts';
+import { actionOf, nameOf, REGISTER_COUNT, registersOf, type Usage, V0 } from './usage.ts';
+
+// Events are numbered as registers are: a vector ALU write has its register's own number.
+const SCALAR_WRITE_OF_M0 = REGISTER_COUNT;
+const SETREG = SCALAR_WRITE_OF_M0 + 1;
+const HARDWARE_REGISTER_COUNT = 64;
+/** Plus a register's number: a store of more than 64 bits that is still reading it. */
+const WIDE_STORE = SETREG + HARDWARE_REGISTER_COUNT;
+const EVENT_COUNT = WIDE_STORE + REGISTER_COUNT;
+const MOST_WAIT_STATES = 5;
+
+interface Need {
+  readonly event: number;
+  readonly waitStates: number;
+  /** What this instruction does that needs them. */
+  readonly use: string;
+}
+
+/** An instruction's part in hazards, as the first of a pair and as the second. */
+export interface Hazards {
+  readonly causes: readonly number[];
+  /** Vector writes that it replaces with its own. */
+  readonly cancels: readonly number[];
+  readonly needs: readonly Need[];
+  readonly waitStates: number;
+}
+
+function needsOf({ instruction, reads, writes, steering }: Usage): Need[] {
+  const { row, operands, dpp, target } = instruction;
+  const action = actionOf(instruction);
+  const needs: Need[] = [];
+  const need = (registers: readonly number[], waitStates: number, use: string, base = 0): void => {
+    for (const register of registers)
+      needs.push({
+        event: base + register,
+        waitStates,
+        use: use.replace('%', nameOf(register, target)),
+      });
+  };
+  if (dpp) {
+    need([operands.src0, operands.src1].flatMap(registersOf), 2, 'read % with DPP');
+    need([EXEC, EXEC + 1], 5, 'used EXEC for DPP');
+  }
+  if (row.unit === 'vmem')
+    need(
+      reads.filter((register) => register < V0),
+      5,
+      'took an address from %',
+    );
+  if (action === 'readLane' || action === 'writeLane')
+    need(registersOf(operands.src1), 4, 'chose a lane by %');
+  if (row.traits.includes('readsVcc')) need([VCC, VCC + 1], 4, 'read VCC');
+  if (row.unit === 'valu') {
+    const conditions = Object.values(operands).filter(
+      (operand) => operand.kind === 'special' && operand.index !== SCC,
+    );
+    need(conditions.flatMap(registersOf), 5, 'tested % for zero');
+    need(writes, 1, 'overwrote %', WIDE_STORE);
+  }
+  if (action === 'getRegister' || action === 'setRegister') {
+    needs.push({ event: setregEvent(instruction), waitStates: 2, use: 'used a hardware register' });
+  }
+  const implicitM0 = steering.includes(M0) && !registersOf(operands.offset).includes(M0);
+  if (
+    implicitM0 &&
+    target !== 'gfx803' &&
+    (action === undefined || action.endsWith('RelativeSgpr'))
+  ) {
+    needs.push({ event: SCALAR_WRITE_OF_M0, waitStates: 1, use: 'used M0' });
+  }
+  return needs;
+}
+
+function setregEvent({ operands }: Instruction): number {
+  return SETREG + (wordOf(operands.src0).value % HARDWARE_REGISTER_COUNT);
+}
+
+export function hazardsOf(usage: Usage): Hazards {
+  const { instruction, writes, stored } = usage;
+  const { row, operands } = instruction;
+  const causes = row.unit === 'valu' ? [...writes] : [];
+  if (row.unit === 'salu' && writes.includes(M0)) causes.push(SCALAR_WRITE_OF_M0);
+  if (actionOf(instruction) === 'setRegister') causes.push(setregEvent(instruction));
+  if (row.unit === 'vmem' && stored.length > 2 && operands.offset?.kind !== 'sgpr') {
+    causes.push(...stored.map((register) => WIDE_STORE + register));
+  }
+  return {
+    causes,
+    cancels: row.unit === 'valu' ? [] : writes,
+    needs: needsOf(usage),
+    waitStates: row.timing === 'nop' ? (wordOf(operands.src0).value & 15) + 1 : 1,
+  };
+}
+
+/** One wave's recent events, on a clock that counts wait states. */
+export class HazardChecker {
+  private clock = 0;
+  private readonly times = new Float64Array(EVENT_COUNT);
+  private readonly causes: (Instruction | undefined)[] = new Array(EVENT_COUNT).fill(undefined);
+
+  constructor(private readonly reporter: Reporter) {}
+
+  startWave(): void {
+    this.clock += MOST_WAIT_STATES;
+  }
+
+  issue(
+    wave: Wave,
+    instruction: Instruction,
+    { needs, causes, cancels, waitStates }: Hazards,
+  ): void {
+    for (const need of needs) {
+      const between = this.clock - this.times[need.event];
+      if (between < need.waitStates) this.report(wave, instruction, need, between);
+    }
+    this.clock += waitStates;
+    for (const event of cancels) this.times[event] = 0;
+    for (const event of causes) {
+      this.times[event] = this.clock;
+      this.causes[event] = instruction;
+    }
+  }
+
+  private report(
+    wave: Wave,
+    at: Instruction,
+    { event, waitStates, use }: Need,
+    between: number,
+  ): void {
+    const what = (first: string): string =>
+      `${use} ${between} wait state${between === 1 ? '' : 's'} after ${first}, but the hardware needs ${waitStates}. Put s_nop ${waitStates - between - 1} before it.`;
+    this.reporter.report({ kind: 'hazard', at, other: this.causes[event], wave, what });
+  }
+}

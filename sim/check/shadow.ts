@@ -1,0 +1,88 @@
+// What a wave's registers would hold had they started as rubbish and not as zeros.
+import { hasBit } from '../../isa/bits.ts';
+import type { Instruction } from '../../isa/instruction.ts';
+import { LANES } from '../../isa/targets.ts';
+import type { StandIn, Wave } from '../execute/contract.ts';
+import { REGISTER_COUNT, SCC_REGISTER, V0 } from './usage.ts';
+
+/** The instruction that first read something never written, and what that was. */
+export interface Origin {
+  readonly instruction: Instruction;
+  readonly what: string;
+}
+
+export function realValue(wave: Wave, register: number, lane: number): number {
+  if (register === SCC_REGISTER) return Number(wave.scc);
+  return (register >= V0 ? wave.vgpr(register - V0, lane) : wave.sgpr(register)) | 0;
+}
+
+/** Odd, and from 2 up in either half as a float, so that few operations hide it. */
+function rubbish(register: number, lane: number): number {
+  if (register === SCC_REGISTER) return 1;
+  const scrambled = Math.imul(register * LANES + lane + 1, 0x9e3779b1);
+  const signs = lane & 1 ? 0x80008000 : 0;
+  return (scrambled & 0x0fff0fff) | 0x40014001 | signs;
+}
+
+export class Shadow {
+  /** For each register, the lanes in which it would differ. A scalar has all or none. */
+  readonly low = new Int32Array(REGISTER_COUNT);
+  readonly high = new Int32Array(REGISTER_COUNT);
+  /** A register with no origin still holds its first rubbish in those lanes. */
+  private readonly origins = new Map<number, Origin>();
+  private readonly values = new Map<number, Int32Array>();
+
+  start(registerCount: number, defined: readonly number[]): void {
+    this.low.fill(-1, 0, registerCount);
+    this.high.fill(-1, 0, registerCount);
+    for (const register of defined) this.define(register, -1, -1);
+    if (this.origins.size > 0) this.origins.clear();
+  }
+
+  define(register: number, low: number, high: number): void {
+    const scalar = register < V0;
+    this.low[register] &= scalar ? 0 : ~low;
+    this.high[register] &= scalar ? 0 : ~high;
+  }
+
+  differs(register: number, low: number, high: number): boolean {
+    return ((this.low[register] & low) | (this.high[register] & high)) !== 0;
+  }
+
+  originOf(register: number): Origin | undefined {
+    return this.origins.get(register);
+  }
+
+  valueOf(wave: Wave, register: number, lane: number): number {
+    if (!hasBit(this.low[register], this.high[register], lane))
+      return realValue(wave, register, lane);
+    const values = this.origins.has(register) ? this.values.get(register) : undefined;
+    return values ? values[lane] : rubbish(register, lane);
+  }
+
+  copyInto(copy: StandIn, wave: Wave, register: number): void {
+    if (register === SCC_REGISTER) copy.scc = this.valueOf(wave, register, 0) !== 0;
+    else if (register < V0) copy.setSgpr(register, this.valueOf(wave, register, 0));
+    else
+      for (let lane = 0; lane < LANES; lane++)
+        copy.setVgpr(register - V0, lane, this.valueOf(wave, register, lane));
+  }
+
+  /** Takes a register's new value in each lane, and notes where the real one differs. */
+  update(wave: Wave, register: number, origin: Origin, valueAt: (lane: number) => number): void {
+    const lanes = register >= V0 ? LANES : 1;
+    const values = this.values.get(register) ?? new Int32Array(lanes);
+    let low = 0;
+    let high = 0;
+    for (let lane = 0; lane < lanes; lane++) {
+      values[lane] = valueAt(lane);
+      if (values[lane] === realValue(wave, register, lane)) continue;
+      if (lane < 32) low |= 1 << lane;
+      else high |= 1 << lane;
+    }
+    this.low[register] = lanes === 1 ? -low : low;
+    this.high[register] = lanes === 1 ? -low : high;
+    this.values.set(register, values);
+    this.origins.set(register, origin);
+  }
+}

@@ -1,0 +1,154 @@
+// Which registers an instruction reads and writes, in one numbering for all of them.
+import { registerName } from '../../isa/encoding/register-names.ts';
+import { DWORD, type Instruction, type Operand } from '../../isa/instruction.ts';
+import { GPR_INDEXING } from '../../isa/mode.ts';
+import { EXEC, EXECZ, M0, SCC, VCC, VCCZ, VGPR_COUNT } from '../../isa/registers.ts';
+import type { WaveAction } from '../../isa/table/meaning.ts';
+import type { Slot } from '../../isa/table/row.ts';
+import type { Target } from '../../isa/targets.ts';
+import type { Step, Wave } from '../execute/contract.ts';
+import { indexedSlots, RELATIVE_SLOTS, shifted } from '../execute/vector/indexing.ts';
+
+/** Scalar registers keep their own numbers. */
+export const SCC_REGISTER = 128;
+export const V0 = 129;
+export const REGISTER_COUNT = V0 + VGPR_COUNT;
+
+export function nameOf(register: number, target: Target): string {
+  if (register >= V0) return `v${register - V0}`;
+  return register === SCC_REGISTER
+    ? 'scc'
+    : (registerName({ code: register, count: 1 }, target) ?? `s${register}`);
+}
+
+const CONDITION_SOURCES: Record<number, number[]> = {
+  [VCCZ]: [VCC, VCC + 1],
+  [EXECZ]: [EXEC, EXEC + 1],
+  [SCC]: [SCC_REGISTER],
+};
+
+export function registersOf(operand: Operand | undefined): number[] {
+  if (!operand || operand.kind === 'constant') return [];
+  if (operand.kind === 'special') return CONDITION_SOURCES[operand.index] ?? [];
+  const first = operand.kind === 'vgpr' ? V0 + operand.index : operand.index;
+  return Array.from({ length: operand.count }, (_, k) => first + k);
+}
+
+export function actionOf({ row: { meaning } }: Instruction): WaveAction | undefined {
+  return meaning.kind === 'wave' ? meaning.action : undefined;
+}
+
+/** Those whose result depends on lanes other than its own. */
+const CROSS_LANE: readonly (WaveAction | undefined)[] = [
+  'readFirstLane',
+  'readLane',
+  'writeLane',
+  'swizzle',
+  'permute',
+  'backwardPermute',
+];
+/** Those whose sources say where to go or how to run. */
+const STEERING: readonly (WaveAction | undefined)[] = [
+  'setPc',
+  'swapPc',
+  'setRegister',
+  'indexOn',
+  'indexValue',
+];
+
+function readsM0(instruction: Instruction): boolean {
+  const { row, target, modifiers } = instruction;
+  const action = actionOf(instruction);
+  if (action) return action.includes('Relative') || action === 'append' || action === 'consume';
+  const byLane = 'byLane' in row.meaning && row.meaning.byLane === true;
+  return byLane || modifiers.lds || (row.format === 'DS' && target === 'gfx803');
+}
+
+/** Whether some of a vector result's old value can survive in a live lane or a lane not written. */
+function keepsSome(instruction: Instruction): boolean {
+  const { row, target, modifiers, sdwa, dpp } = instruction;
+  if (dpp || actionOf(instruction) === 'writeLane' || modifiers.opSel & 8) return true;
+  if (sdwa?.dstUnused === 'preserve' && sdwa.dstSelect !== DWORD) return true;
+  return row.traits.includes('keepsOtherHalf') && target !== 'gfx803';
+}
+
+export class Usage {
+  /** Those that decide an address, a branch or an index. */
+  readonly steering: number[] = [];
+  /** Those that go to memory. */
+  readonly stored: number[] = [];
+  /** Those that a result is computed from. */
+  readonly sources: number[] = [];
+  /** All of the above. */
+  readonly reads: readonly number[];
+  /** Those, and the results of which some part is kept. */
+  readonly inputs: readonly number[];
+  readonly writes: number[];
+  /** Whether only the live lanes' inputs matter. */
+  readonly perLane: boolean;
+  readonly loadsHalf: boolean;
+
+  constructor(readonly instruction: Instruction) {
+    const { row, operands } = instruction;
+    const { meaning, traits } = row;
+    const action = actionOf(instruction);
+    const inSlots = (...slots: Slot[]): number[] =>
+      slots.flatMap((slot) => registersOf(operands[slot]));
+    this.writes = inSlots('dst', 'carry');
+    const vector = row.unit === 'valu' || row.unit === 'vmem' || row.unit === 'lds';
+    this.perLane = vector && !instruction.dpp && !CROSS_LANE.includes(action);
+    this.loadsHalf = meaning.kind === 'load' && meaning.half !== undefined;
+    (STEERING.includes(action) ? this.steering : this.sources).push(
+      ...inSlots('src0', 'src1', 'src2'),
+    );
+    (action ? this.sources : this.steering).push(...inSlots('address', 'base', 'offset'));
+    (action ? this.sources : this.stored).push(...inSlots('data0', 'data1'));
+    if (readsM0(instruction)) this.steering.push(M0);
+    if (traits.includes('readsVcc')) this.sources.push(VCC, VCC + 1);
+    if (traits.includes('accumulates') || action === 'swap') this.sources.push(...inSlots('dst'));
+    if (traits.includes('writesExec')) this.writes.push(EXEC, EXEC + 1);
+    if (action === 'swap') this.writes.push(...inSlots('src0'));
+    if (action?.startsWith('index') && action !== 'indexOff') this.writes.push(M0);
+    if (meaning.kind === 'branch' && meaning.condition.startsWith('scc'))
+      this.steering.push(SCC_REGISTER);
+    if (meaning.kind === 'branch' && meaning.condition.startsWith('vcc'))
+      this.steering.push(VCC, VCC + 1);
+    if (meaning.kind === 'scalar') {
+      if (meaning.readsScc) this.sources.push(SCC_REGISTER);
+      if (meaning.readsDestination) this.sources.push(...inSlots('dst'));
+      if (meaning.scc !== 'kept') this.writes.push(SCC_REGISTER);
+      if (meaning.exec) this.writes.push(EXEC, EXEC + 1);
+    }
+    this.reads = [...this.steering, ...this.stored, ...this.sources];
+    this.inputs = keepsSome(instruction) ? [...this.reads, ...inSlots('dst')] : this.reads;
+  }
+}
+
+/** The instruction with the registers that M0 makes it use. */
+function withIndex(instruction: Instruction, m0: number): Instruction {
+  const action = actionOf(instruction);
+  if (action === 'readRelativeSgpr') return shifted(instruction, ['src0'], m0, 'sgpr');
+  if (action === 'writeRelativeSgpr') return shifted(instruction, ['dst'], m0, 'sgpr');
+  if (action && action in RELATIVE_SLOTS)
+    return shifted(instruction, RELATIVE_SLOTS[action as keyof typeof RELATIVE_SLOTS], m0);
+  return instruction.row.meaning.kind === 'lanes'
+    ? shifted(instruction, indexedSlots(m0), m0 & 0xff)
+    : instruction;
+}
+
+/** The usages of one program's steps. */
+export class Usages {
+  private readonly fixed: (Usage | undefined)[] = [];
+
+  of(step: Step, wave: Wave): Usage {
+    const known = this.fixed[step.index];
+    const indexing = (wave.mode & GPR_INDEXING) !== 0;
+    if (known && !indexing) return known;
+    const { instruction } = step;
+    if (indexing || actionOf(instruction)?.includes('Relative'))
+      return new Usage(withIndex(instruction, wave.sgpr(M0)));
+    const usage = new Usage(instruction);
+    this.fixed[step.index] = usage;
+    return usage;
+  }
+}
