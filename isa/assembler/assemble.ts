@@ -1,6 +1,7 @@
 import { InputError } from '../errors.ts';
 import { DESCRIPTOR_SUFFIX } from '../object/descriptor.ts';
 import type { CodeObject } from '../object/model.ts';
+import { withSupportRoutines } from '../object/support-routines.ts';
 import { linkObject } from '../object/to-program.ts';
 import { normaliseText } from '../syntax/text.ts';
 import { type AssembleOptions, Assembly } from './assembly.ts';
@@ -66,7 +67,7 @@ function hasKernels({ symbols }: Assembly): boolean {
 export function assemble(content: string, options: AssembleOptions): CodeObject {
   const { assembly, references, listing } = read(content, options);
   markTables(assembly);
-  if (hasKernels(assembly)) return toObject(assembly, references);
+  if (options.compiled || hasKernels(assembly)) return toObject(assembly, references);
   let inferred: CodeObject['inferred'];
   assembly.report.attempt(assembly.position.line, () => {
     inferred = inferKernels(assembly, listing);
@@ -79,7 +80,7 @@ export function assemble(content: string, options: AssembleOptions): CodeObject 
 /** The linked bytes of each instruction that the text spells, in memory order. Nothing is added. */
 export function assembleInstructions(content: string, options: AssembleOptions): Uint8Array[] {
   const { assembly, references } = read(content, options);
-  const { image, addresses } = linkObject(toObject(assembly, references));
+  const { image, addresses } = linkObject(withSupportRoutines(toObject(assembly, references)));
   const loaded = assembly.sections.all.filter(({ kind }) => kind !== 'discarded');
   return loaded.flatMap(({ instructions }, index) =>
     instructions.map(({ start, end }) =>

@@ -16,6 +16,8 @@ export interface AssembleOptions {
   readonly target?: Target;
   /** Symbols to set before the first line. */
   readonly defines?: Readonly<Record<string, number>>;
+  /** Straight from a compiler, so that code with no descriptor is no kernel. */
+  readonly compiled?: boolean;
   /** Finds the file that `from` names in an `.include`. */
   readonly include?: (path: string, from: string) => { name: string; text: string } | undefined;
 }

@@ -1,4 +1,5 @@
 import { isWide, RELOCATION } from '../object/model.ts';
+import { isSupportRoutine } from '../object/support-routines.ts';
 import { SyntaxProblem } from '../syntax/problem.ts';
 import { evaluate, firstUndefined, isAbsolute, type Value, type Variant } from '../syntax/value.ts';
 import type { Assembly, Fixup } from './assembly.ts';
@@ -34,7 +35,10 @@ function fail({ expression }: Fixup, message: string, hint?: string): never {
 function resolvedValue(fixup: Fixup, { symbols, sections }: Assembly): Value {
   const value = evaluate(fixup.expression);
   const plus: TableSymbol | undefined = value?.plus;
-  const leftToLinker = plus && (isDefined(plus) || plus.binding === 'weak') && !value?.minus;
+  const leftToLinker =
+    plus &&
+    (isDefined(plus) || plus.binding === 'weak' || isSupportRoutine(plus.name)) &&
+    !value?.minus;
   const missing = isAbsolute(value) || leftToLinker ? undefined : firstUndefined(fixup.expression);
   if (missing) {
     const { name, column } = missing;

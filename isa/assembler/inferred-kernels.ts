@@ -128,8 +128,13 @@ function describe(
   return bytes;
 }
 
-function nameEntry({ symbols }: Assembly, section: SectionBuilder, offset: number): TableSymbol {
-  let name = 'kernel';
+/** An entry with no label takes the file's name. */
+function nameEntry(
+  { symbols, options }: Assembly,
+  section: SectionBuilder,
+  offset: number,
+): TableSymbol {
+  let name = /([A-Za-z][\w-]*)\.\w+$/.exec(options.name)?.[1] ?? 'kernel';
   while (symbols.find(name)) name += '_';
   return Object.assign(symbols.symbol(name), { place: { section: section.index, offset } });
 }

@@ -47,7 +47,7 @@ export function toObject(assembly: Assembly, references: readonly Reference[]): 
     const result: ObjectSymbol = converted.get(symbol) ?? {
       name: /^(\.|\d+f)$/.test(name) ? '' : name,
       kind,
-      binding,
+      binding: placed === undefined && binding === 'local' ? 'global' : binding,
       section: ldsAlignment === undefined ? (placed ?? 'undefined') : 'lds',
       value: ldsAlignment ?? place?.offset ?? 0,
       size,

@@ -15,6 +15,7 @@ import {
 import { type Linked, link } from './link.ts';
 import { type KernelMetadata, MAX_KERNARG_BYTES, readMetadata } from './metadata.ts';
 import { alignUp, type CodeObject, type ObjectSymbol } from './model.ts';
+import { withSupportRoutines } from './support-routines.ts';
 
 export interface LoadedProgram extends Program {
   /** What loaded but deserves a look: `.warning`, or a guess made about a pasted listing. */
@@ -140,7 +141,8 @@ export function linkObject(
 }
 
 /** Links an object, from assembly or from an ELF file, and finds its kernels. */
-export function toProgram(object: CodeObject): LoadedProgram {
+export function toProgram(unlinked: CodeObject): LoadedProgram {
+  const object = withSupportRoutines(unlinked);
   const { name, target } = object;
   const descriptions = descriptionsIn(object);
   const linked = linkObject(object, descriptions);

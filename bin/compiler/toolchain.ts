@@ -1,0 +1,139 @@
+import { execFile } from 'node:child_process';
+import { accessSync, constants, existsSync, readdirSync, realpathSync } from 'node:fs';
+import { basename, delimiter, join } from 'node:path';
+import { InputError } from '../../isa/errors.ts';
+import { isFile } from '../frame/files.ts';
+
+export const INSTALL_HINT =
+  'on Debian or Ubuntu: sudo apt-get install clang-19 libamdhip64-dev rocm-device-libs; or set WAVE64_CLANG to a clang or hipcc';
+
+const TIME_LIMIT_SECONDS = 300;
+const MOST_OUTPUT_BYTES = 2 ** 24;
+const EXTENSION = process.platform === 'win32' ? '.exe' : '';
+
+export interface Outcome {
+  readonly succeeded: boolean;
+  /** Its standard output, then its standard error. */
+  readonly output: string;
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return isFile(path);
+  } catch {
+    return false;
+  }
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
+}
+
+function searchPath(): string[] {
+  return (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+}
+
+export function findProgram(name: string): string | undefined {
+  const places =
+    basename(name) === name ? searchPath().map((folder) => join(folder, name)) : [name];
+  return places.flatMap((place) => [place, place + EXTENSION]).find(isProgram);
+}
+
+function rocmFolder(): string {
+  return process.env.ROCM_PATH || '/opt/rocm';
+}
+
+/** The compilers that are installed, best first: ROCm's own clang, then the newest, then hipcc. */
+export function installedCompilers(): string[] {
+  const chosen = process.env.WAVE64_CLANG;
+  if (chosen) {
+    const path = findProgram(chosen);
+    if (!path) throw new InputError(`WAVE64_CLANG is ${chosen}, and there is no such program`);
+    return [path];
+  }
+  const numbered = searchPath()
+    .flatMap(namesIn)
+    .filter((name) => /^clang-\d+$/.test(name))
+    .sort((a, b) => b.localeCompare(a, 'en', { numeric: true }));
+  const names = [
+    join(rocmFolder(), 'llvm', 'bin', 'clang'),
+    'amdclang',
+    ...numbered,
+    'clang',
+    'hipcc',
+  ];
+  return [...new Set(names.flatMap((name) => findProgram(name) ?? []))];
+}
+
+export function isHipcc(compiler: string): boolean {
+  return basename(compiler).startsWith('hipcc');
+}
+
+/** hipcc hands its arguments to a shell, so it is asked for its clang and not run on files. */
+async function clangBehind(hipcc: string): Promise<string | undefined> {
+  const { output } = await runCompiler(hipcc, ['--offload-arch=gfx900', '--version']);
+  const folder = /^InstalledDir: (.+)$/m.exec(output)?.[1];
+  const version = /clang version (\d+)/.exec(output)?.[1];
+  if (!folder) return undefined;
+  return findProgram(join(folder, `clang-${version}`)) ?? findProgram(join(folder, 'clang'));
+}
+
+/** The first installed clang that can compile for AMD GPUs. Apple's, for one, cannot. */
+export async function findClang(): Promise<string> {
+  const compilers = installedCompilers();
+  for (const compiler of compilers) {
+    const clang = isHipcc(compiler) ? await clangBehind(compiler) : compiler;
+    if (clang && (await runCompiler(clang, ['--print-targets'])).output.includes('amdgcn'))
+      return clang;
+  }
+  const found =
+    compilers.length > 0 ? `${compilers[0]} cannot compile for AMD GPUs` : 'none is installed';
+  throw new InputError({
+    message: `compiling needs clang or hipcc, and ${found}`,
+    hint: INSTALL_HINT,
+  });
+}
+
+/** The folder of ROCm's device libraries, which distributions put where clang does not look. */
+export function findDeviceLibraries(clang: string): string | undefined {
+  const prefix = join(realpathSync(clang), '..', '..');
+  const resources = namesIn(join(prefix, 'lib', 'clang')).map((version) =>
+    join(prefix, 'lib', 'clang', version),
+  );
+  const roots = [
+    ...resources.flatMap((folder) => [folder, join(folder, 'lib')]),
+    prefix,
+    join(prefix, 'lib'),
+    rocmFolder(),
+    ...['x86_64-linux-gnu', 'aarch64-linux-gnu', '../lib64', '.'].map((name) =>
+      join('/usr/lib', name),
+    ),
+  ];
+  const folders = [
+    process.env.HIP_DEVICE_LIB_PATH,
+    ...roots.map((root) => join(root, 'amdgcn', 'bitcode')),
+  ];
+  return folders.find((folder) => folder && existsSync(join(folder, 'ocml.bc')));
+}
+
+export function runCompiler(compiler: string, args: readonly string[]): Promise<Outcome> {
+  const options = {
+    // Without HIP_PLATFORM, hipcc prefers nvcc wherever that is installed too.
+    env: { ...process.env, HIP_PLATFORM: 'amd' },
+    timeout: 1000 * TIME_LIMIT_SECONDS,
+    maxBuffer: MOST_OUTPUT_BYTES,
+  };
+  return new Promise((resolve) => {
+    execFile(compiler, args, options, (error, stdout, stderr) => {
+      const stopped = error?.killed
+        ? `\nerror: stopped at the limit of ${TIME_LIMIT_SECONDS} seconds`
+        : '';
+      resolve({ succeeded: !error, output: stdout + stderr + stopped });
+    });
+  });
+}
