@@ -8,7 +8,6 @@ import type { Sample } from '../../kernels/samples/index.ts';
 import type { Job } from '../../sim/job.ts';
 import { numericDefines } from '../../sim/launch/defines.ts';
 import type { LaunchPlan } from '../../sim/launch/read.ts';
-import { isSourceFile } from '../compiler/index.ts';
 import {
   besideFile,
   type CodeSettings,
