@@ -12,6 +12,7 @@ import {
   besideFile,
   type CodeSettings,
   codeSettings,
+  isSourceFile,
   loadCode,
   programFrom,
 } from '../frame/code.ts';
