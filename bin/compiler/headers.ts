@@ -5,7 +5,7 @@ import { writeAtomically } from '../frame/files.ts';
 function withoutLines(header: string): string {
   return [
     '#pragma clang system_header',
-    '#pragma clang attribute wave64.push(__attribute__((nodebug)), apply_to = function)',
+    '#pragma clang attribute wave64.push(__attribute__((nodebug)), apply_to = hasType(functionType))',
     `#include_next <${header}>`,
     '#pragma clang attribute wave64.pop',
     '',

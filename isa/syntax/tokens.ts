@@ -26,6 +26,8 @@ const INTEGER = /^(0x[\da-f]+|0b[01]+|0[0-7]*|[1-9]\d*)u?l{0,2}$/i;
 const STRING = /"(?:[^"\\]|\\.)*"/y;
 const CHARACTER = /'(?:[^'\\]|\\.)'/y;
 const PUNCTUATION = /<<|>>|<=|>=|==|!=|<>|&&|\|\||[!#%&()*+,\-/:<=>?@[\\\]^{|}~]/y;
+/** In `.file`, a word of 128 bits. */
+const CHECKSUM = /0x[\da-f]{17,32}/iy;
 const SPACE = /\s+/y;
 const ESCAPES: Readonly<Record<string, number>> = { b: 8, t: 9, n: 10, f: 12, r: 13 };
 const LONGEST_INTEGER = 80;
@@ -97,7 +99,10 @@ export function tokenise(line: string, start = 0): Token[] {
     SPACE.lastIndex = index;
     if (SPACE.test(line)) index = SPACE.lastIndex;
     if (index >= line.length || line[index] === ';' || line.startsWith('//', index)) break;
-    const token = tokenAt(line, index);
+    const checksum = tokens.at(-1)?.text === 'md5' && matchAt(CHECKSUM, line, index)?.[0];
+    const token: Token = checksum
+      ? { kind: 'name', text: checksum, column: index + 1 }
+      : tokenAt(line, index);
     tokens.push(token);
     index += token.text.length;
     end = index;
