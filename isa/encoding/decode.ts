@@ -31,6 +31,8 @@ export interface Encoded {
   readonly bytes?: Uint8Array;
 }
 
+export const CUT_SHORT = 'the code ends in the middle of an instruction';
+
 const DST_UNUSED = ['pad', 'sext', 'preserve'] as const;
 const SOURCE_SLOTS: readonly Slot[] = ['src0', 'src1', 'src2'];
 
@@ -198,8 +200,8 @@ export function decode(
     };
   };
   if (left <= 0) return undecodable(1, 'there is no code here');
-  const cutShort = 'the code ends in the middle of an instruction';
-  if (left < 4) return undecodable(1, cutShort);
+  
+  if (left < 4) return undecodable(1, CUT_SHORT);
 
   const words = [wordAt(bytes, address), wordAt(bytes, address + 4)];
   const encoding = encodingOf(words[0]);
@@ -212,10 +214,11 @@ export function decode(
     const reason = row
       ? `${row.name} has an operand or a modifier here that ${target} does not allow`
       : unknownOpcode(words[0], encoding, opcode, target);
-    return undecodable(endsInLiteral ? 2 : dwordsByFormat(words[0], encoding), reason);
+    const dwords = endsInLiteral ? 2 : dwordsByFormat(words[0], encoding);
+ return undecodable(dwords, row && 4 * dwords > left ? CUT_SHORT : reason);
   }
   const size = 4 * reading.words.length;
-  if (size > left) return undecodable(reading.words.length, cutShort);
+  if (size > left) return undecodable(reading.words.length, CUT_SHORT);
   const reason = refusalOf(reading);
   if (reason === undefined) return instructionOf(reading, row as Row, address);
   const refused: Undecodable & Encoded = { address, size, reason, reading };

@@ -111,19 +111,19 @@ export const MODIFIER_SYNTAX: Readonly<Record<ModifierSyntax, Syntax>> = {
     print: (value, { name, field, initial }) =>
       value === initial ? '' : `${name}:[${field.map((_, bit) => (value >> bit) & 1).join(',')}]`,
     parse: parseList,
-    describe: ({ name, field }) => `${name}:[${field.map(() => '0|1').join(',')}]`,
+    describe: ({ name, field }) => `${name}:[${field.map(() => 'BIT').join(',')}]`,
   },
   omod: {
     print: (value) => OMODS[value],
     parse: parseOmod,
     describe: () => OMODS.slice(1).join('|'),
   },
-  select: named(['BYTE_0', 'BYTE_1', 'BYTE_2', 'BYTE_3', 'WORD_0', 'WORD_1', 'DWORD']),
+  select: {...named(['BYTE_0', 'BYTE_1', 'BYTE_2', 'BYTE_3', 'WORD_0', 'WORD_1', 'DWORD']), describe: ({ name }) => `${name}:BYTE_0..3|WORD_0..1|DWORD` },
   unused: named(['UNUSED_PAD', 'UNUSED_SEXT', 'UNUSED_PRESERVE']),
   dppControl: {
     print: (value) => printDppControl(value) ?? '',
     parse: (cursor, _modifier, word) => parseDppControl(cursor, word),
-    describe: () => DPP_CONTROL_NAMES.join('|'),
+    describe: () => `(CONTROL is ${listed(DPP_CONTROL_NAMES)})`,
     isValid: (value) => printDppControl(value) !== undefined,
   },
   boundControl: {

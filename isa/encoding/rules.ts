@@ -33,7 +33,7 @@ function unnamedReads({ layout, placed }: Draft): Registers[] {
 function usesBus({ layout }: Draft, { operand, code }: Placed): boolean {
   if (operand.kind === 'value' && isWritten(operand)) return false;
   // The lane of `v_writelane_b32` may come from M0 by a path of its own.
-  if (layout.row.name === 'v_writelane_b32' && code === M0) return false;
+  if (layout.row.name === 'v_writelane_b32' && operand.slot === 'src1' && code === M0) return false;
   return ['sgpr', 'special', 'literal'].includes(sourceOf(code));
 }
 
@@ -54,7 +54,7 @@ function constantBus(draft: Draft): Mismatch | undefined {
 
 function ldsDirect({ layout, placed }: Draft): Mismatch | undefined {
   const direct = placed.find(({ code }) => code === LDS_DIRECT);
-  if (!direct || !/rev_(?!b32$)|(shl|shr)rev_/.test(layout.row.name)) return undefined;
+  if (!direct || !/(sub|subb|shl|shr)rev_/.test(layout.row.name)) return undefined;
   return {
     message: 'an instruction with reversed sources cannot read lds_direct',
     column: direct.column,

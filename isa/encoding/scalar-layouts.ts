@@ -25,7 +25,7 @@ function scalarOperand(row: Signature, spec: OperandSpec): OperandLayout {
   const { kind, slot, type } = spec;
   const source = slot === 'src1' ? SCALAR.src1 : SCALAR.src0;
   const hasSimm16 = row.format === 'SOPK' || row.format === 'SOPP';
-  const hasDst = row.operands.some((other) => other.slot === 'dst');
+  
   switch (kind) {
     case 'literal':
       return { kind, slot, type };
@@ -34,7 +34,7 @@ function scalarOperand(row: Signature, spec: OperandSpec): OperandLayout {
     case 'scalar':
     case 'any':
       if (slot === 'dst' || hasSimm16) return value(spec, SCALAR.dst, ['sgpr']);
-      if (kind === 'sgpr') return value(spec, source, hasDst ? ['sgpr', 'special'] : ['sgpr']);
+      if (kind === 'sgpr') return value(spec, source, ['sgpr']);
       if (row.name === NO_LITERAL) return value(spec, source, ['sgpr', 'special', 'inline']);
       return value(spec, source, ['sgpr', 'special', 'inline', 'literal']);
     default: {

@@ -179,7 +179,8 @@ export function parseMessage(cursor: Cursor, target: Target): number {
   if (hasOperation) {
     value |=
       parseNamed(cursor, 'an operation', /^(gs|sysmsg)_op_/i, operations(value, target), 7) << 4;
-    if (cursor.accept(',')) value |= parseInteger(cursor, 'the stream', 0, 3) << 8;
+    const takesStream = !named.test(first.text) || messageParts(value, target)?.length === 3;
+ if (takesStream && cursor.accept(',')) value |= parseInteger(cursor, 'the stream', 0, 3) << 8;
   }
   cursor.expect(')');
   if (named.test(first.text) && (hasOperation !== takesOperation || !messageParts(value, target))) {

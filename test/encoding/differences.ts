@@ -14,10 +14,12 @@ const MISASSEMBLED = [
   /^buffer_.*: offset must be from 0 to 4095, not \d/,
   /: a 16-bit integer operand cannot hold/,
   /^s_setreg_imm32.*does not fit/,
+// SDWA names a literal that is not there.
+/^v_\w+_[biu]16\w* .*0xfff[0f]\b.*: 655\d\d needs a literal/,
   /^s_.*, -?0\.0\b.*: expected an integer/,
   // A read-only source lands in a 7-bit field, or is a destination.
   /^\w+ (hwreg.*|v[^,]*, |\d+, )?(src_)?(scc|vccz|execz|shared_base|private_limit|pops_\w+)\b.*: expected (an|a pair of) SGPR/,
-  /^(s_\w*(load|store|atomic|probe|discard)|global_|scratch_).*(scc|vccz|execz|shared_base|private_limit|pops_)/,
+  /^(s_\w*(load|store|atomic|probe|discard|movrels|join)|global_|scratch_).*(scc|vccz|execz|shared_base|private_limit|pops_)/,
   // The modifier is dropped.
   /sext\(-?\d.*takes no sext/,
   /^v_div_scale.*takes no abs/,
@@ -30,11 +32,16 @@ const MISASSEMBLED = [
 /** LLVM encodes the low word of the double; we encode the f32, which is what LLVM prints. */
 const FLOAT_TO_SETREG = /^s_setreg_imm32_b32.*, -?\d+[.e][\de-]*$/;
 
-/** With `vcc` left out, LLVM fails to parse a first operand that has a modifier. */
-const MODIFIED_FIRST = /^v_cmp\w+ +(-?\||neg|abs|sext)/;
-
-/** LLVM takes `scc` at the end of a buffer instruction for a modifier of later GPUs. */
-const SCC_OFFSET = /^buffer_.*, scc\b/;
+/** Valid instructions that LLVM refuses in these spellings alone. */
+const WRONGLY_REFUSED = [
+  // With `vcc` left out, the first operand cannot have a modifier.
+  /^v_cmp\w+ +(-?\||neg|abs|sext)/,
+  // `scc` is taken for a modifier of later GPUs.
+  /^buffer_.*, scc\b/,
+  // An inline constant is not seen to be one.
+  /^v_\w+_[biu]16\w* .*0\.15915494/,
+  /^v_\w+_f64\w* .*[(|]0x3ff00000[|)]/,
+];
 
 /** The f16 bits that LLVM's disassembler prints for a float constant in a 16-bit integer operand. */
 const HALVES = { '0.5': 0x3800, '1.0': 0x3c00, '2.0': 0x4000, '4.0': 0x4400, '0.15915494': 0x3118 };
@@ -48,13 +55,10 @@ function withHalfBits(text) {
 
 function assemblyDifference(line, ours, theirs) {
   if (theirs.crashed || ours.hex === theirs.hex) return undefined;
-  if (
-    FLOAT_TO_SETREG.test(line) ||
-    (ours.hex && !theirs.hex && (MODIFIED_FIRST.test(line) || SCC_OFFSET.test(line)))
-  )
-    return undefined;
+  if (FLOAT_TO_SETREG.test(line)) return undefined;
   if (ours.hex && theirs.hex) return `bytes: ${line}: ${ours.hex}, not ${theirs.hex}`;
-  if (ours.hex) return `accepted: ${line}: ${theirs.error}`;
+  if (ours.hex && WRONGLY_REFUSED.some((pattern) => pattern.test(line))) return undefined;
+ if (ours.hex) return `accepted: ${line}: ${theirs.error}`;
   const refusal = `${line}: ${ours.problem.message}`;
   return MISASSEMBLED.some((pattern) => pattern.test(refusal)) ? undefined : `refused: ${refusal}`;
 }
@@ -67,7 +71,8 @@ function textDifference(hex, target, ours, theirs, again) {
     if (theirs.text) return `text: ${hex}: ${text}, not ${theirs.text}`;
     // Bits that the hardware ignores are ignored here too, so the bytes must not be the usual ones.
     const usual = attempt(text, target).hex;
-    return usual === hex ? `decoded: ${hex}: ${text}` : undefined;
+    // LLVM assembles `exec` as a carry in, and then calls it invalid.
+ return usual === hex && !text.includes(', exec') ? `decoded: ${hex}: ${text}` : undefined;
   }
   if (/not modelled/.test(text)) return undefined;
   // LLVM prints much that is no instruction: what counts is what it assembles again.
