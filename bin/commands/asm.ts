@@ -17,11 +17,16 @@ import { defineCommand, EXIT_OK } from './command.ts';
 
 function assemblyIn({ name, bytes }: Input): string {
   const refuse = (what: string): InputError =>
-    new InputError({ file: name, message: `this is ${what}, not assembly`, hint: '"wave64 disasm" prints its instructions' });
+    new InputError({
+      file: name,
+      message: `this is ${what}, not assembly`,
+      hint: '"wave64 disasm" prints its instructions',
+    });
   if (isElf(bytes) || isBundle(bytes)) throw refuse('compiled code');
   if (isSourceFile(name)) throw refuse('source code');
   const text = decodeText(bytes);
-  if (text.includes('\0')) throw new InputError({ file: name, message: 'this is a binary file, not assembly' });
+  if (text.includes('\0'))
+    throw new InputError({ file: name, message: 'this is a binary file, not assembly' });
   return text;
 }
 
@@ -35,11 +40,15 @@ function summary(object: CodeObject): string {
 export default defineCommand({
   usage: '<file>',
   summary: 'Assemble a file, to a code object or to hex',
-  details: 'With neither -o nor --hex, it only checks the file. Code that names no target is gfx900.',
+  details:
+    'With neither -o nor --hex, it only checks the file. Code that names no target is gfx900.',
   options: {
     ...TARGET_OPTION,
     output: { type: 'string', alias: 'o', describe: 'Write a code object to this file' },
-    hex: { type: 'boolean', describe: "Print each instruction's bytes in memory order, one a line" },
+    hex: {
+      type: 'boolean',
+      describe: "Print each instruction's bytes in memory order, one a line",
+    },
     define: CODE_OPTIONS.define,
   },
   examples: [
@@ -47,7 +56,8 @@ export default defineCommand({
     ['echo s_endpgm | wave64 asm - --hex', 'Prints 000081bf'],
   ],
   async run({ words: [path], flags, terminal }) {
-    if (flags.output === '-') throw new InputError('a code object is binary: give -o a file name, or use --hex');
+    if (flags.output === '-')
+      throw new InputError('a code object is binary: give -o a file name, or use --hex');
     const input = await terminal.read(path);
     const text = assemblyIn(input);
     const defines = numericDefines(parseDefines(flags.define));
@@ -59,7 +69,9 @@ export default defineCommand({
       else writeAtomically(flags.output, writeCodeObject(object));
     }
     if (flags.hex) {
-      terminal.print(assembleInstructions(text, options).map((bytes) => Buffer.from(bytes).toString('hex')));
+      terminal.print(
+        assembleInstructions(text, options).map((bytes) => Buffer.from(bytes).toString('hex')),
+      );
     }
     return EXIT_OK;
   },

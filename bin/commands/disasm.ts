@@ -17,7 +17,10 @@ const HEX_HINT = 'a line is bytes in memory order, as in 000081bf or [0x00,0x00,
 
 /** Undefined unless it is hex. `0xbf810000` is refused, since it reads as a dword, not as bytes. */
 function bytesOf(line: string): Uint8Array | undefined {
-  const pieces = line.replace(/(;|#|\/\/).*/, '').split(/[\s,[\]]+/).filter(Boolean);
+  const pieces = line
+    .replace(/(;|#|\/\/).*/, '')
+    .split(/[\s,[\]]+/)
+    .filter(Boolean);
   if (!pieces.every((piece) => /^(0x[\da-f]{2}|([\da-f]{2})+)$/i.test(piece))) return undefined;
   return Buffer.from(pieces.join('').replace(/0x/gi, ''), 'hex');
 }
@@ -62,15 +65,19 @@ export default defineCommand({
   async run({ words: [path], flags, terminal }) {
     const { target, kernel } = flags;
     if (flags.hex) {
-      if (kernel !== undefined) throw new InputError('--kernel does not go with --hex, which has no kernels');
+      if (kernel !== undefined)
+        throw new InputError('--kernel does not go with --hex, which has no kernels');
       terminal.print(disassembleHex(await terminal.read(path), target ?? DEFAULT_TARGET));
       return EXIT_OK;
     }
     const program = await loadCode(path, { ...codeSettings(flags), target }, terminal);
-    const chosen = kernel === undefined ? undefined : reachable(program, findKernel(program, kernel));
+    const chosen =
+      kernel === undefined ? undefined : reachable(program, findKernel(program, kernel));
     const addresses = chosen && new Set(chosen.map(({ address }) => address));
     const lines = listing(program, (address) => addresses?.has(address) ?? true);
-    terminal.print(lines.map((line) => printable(line).replace(/;.*/, (comment) => terminal.chalk.dim(comment))));
+    terminal.print(
+      lines.map((line) => printable(line).replace(/;.*/, (comment) => terminal.chalk.dim(comment))),
+    );
     return EXIT_OK;
   },
 });

@@ -200,7 +200,7 @@ export function decode(
     };
   };
   if (left <= 0) return undecodable(1, 'there is no code here');
-  
+
   if (left < 4) return undecodable(1, CUT_SHORT);
 
   const words = [wordAt(bytes, address), wordAt(bytes, address + 4)];
@@ -215,7 +215,7 @@ export function decode(
       ? `${row.name} has an operand or a modifier here that ${target} does not allow`
       : unknownOpcode(words[0], encoding, opcode, target);
     const dwords = endsInLiteral ? 2 : dwordsByFormat(words[0], encoding);
- return undecodable(dwords, row && 4 * dwords > left ? CUT_SHORT : reason);
+    return undecodable(dwords, row && 4 * dwords > left ? CUT_SHORT : reason);
   }
   const size = 4 * reading.words.length;
   if (size > left) return undecodable(reading.words.length, CUT_SHORT);

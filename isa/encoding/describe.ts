@@ -72,7 +72,9 @@ export function modifiersOf(layout: Layout): string[] {
     );
     return slots.length > 0 ? `${name}(${slots.join('|')})` : [];
   });
-  const usable = layout.modifiers.filter(({ field, syntax, required }) => field.length > 0 && !(required && syntax === 'flag'));
+  const usable = layout.modifiers.filter(
+    ({ field, syntax, required }) => field.length > 0 && !(required && syntax === 'flag'),
+  );
   return [
     ...onSources,
     ...usable.map((modifier) => MODIFIER_SYNTAX[modifier.syntax].describe(modifier)),

@@ -4,6 +4,7 @@ import { hex } from './constants.ts';
 import type { ImmediateLayout, ImmediateSyntax } from './layout.ts';
 import { fieldRange, signExtended } from './modifiers.ts';
 import {
+  INDEX_MODES,
   parseHwreg,
   parseIndexMode,
   parseMessage,
@@ -28,7 +29,12 @@ export const SYMBOLIC: Readonly<Partial<Record<ImmediateSyntax, SymbolicSyntax>>
     parse: parseWaitcnt,
   },
   hwreg: { starts: (cursor) => call(cursor, 'hwreg') || cursor.sees('{'), parse: parseHwreg },
-  gprIndexMode: { starts: (cursor) => call(cursor, 'gpr_idx'), parse: parseIndexMode },
+  gprIndexMode: {
+    starts: (cursor) =>
+      call(cursor, 'gpr_idx') ||
+      INDEX_MODES.some((name) => cursor.peek().text === name.toLowerCase()),
+    parse: parseIndexMode,
+  },
   sendmsg: { starts: (cursor) => call(cursor, 'sendmsg'), parse: parseMessage },
 };
 

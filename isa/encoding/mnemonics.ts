@@ -3,7 +3,7 @@ import { findRow, rowsFor } from '../table/index.ts';
 import { isGfx9, TARGETS, type Target } from '../targets.ts';
 import type { Layout, Signature } from './layout.ts';
 import { layoutsOf } from './layouts.ts';
-import { ALIASES, LANE_ACCESSES, RENAMED_ON_GFX9 } from './oddities.ts';
+import { ALIASES, GFX8_ALIASES, LANE_ACCESSES, RENAMED_ON_GFX9 } from './oddities.ts';
 import { unmodelledArea, unmodelledSignatures } from './unmodelled.ts';
 import { listed } from './words.ts';
 
@@ -32,7 +32,7 @@ function suffixOf({ form, encoding, row }: Layout): string {
 /** What the other generation calls the add or subtract that has a carry. */
 export function renameHint(name: string, target: Target): string | undefined {
   const [theirs, ours] = isGfx9(target) ? [0, 1] : [1, 0];
-  const pair = RENAMED_ON_GFX9.find((names) => names[theirs] === name);
+  const pair = RENAMED_ON_GFX9.find((names) => names[theirs] === (GFX8_ALIASES.get(name) ?? name));
   return pair && `with a carry, ${target} calls it ${pair[ours]}`;
 }
 
@@ -58,7 +58,8 @@ export function explainUnknown(mnemonic: string, target: Target): UnknownMnemoni
 
 /** The layouts that a mnemonic allows, in the order to try them. */
 export function layoutsFor(mnemonic: string, target: Target): readonly Layout[] | UnknownMnemonic {
-  const row = findSignature(rowName(mnemonic), target);
+  const name = rowName(mnemonic);
+  const row = findSignature((!isGfx9(target) && GFX8_ALIASES.get(name)) || name, target);
   if (!row) return explainUnknown(mnemonic, target);
   const all = layoutsOf(row, target);
   const suffix = SUFFIX.exec(mnemonic.toLowerCase())?.[1];

@@ -118,7 +118,10 @@ export const MODIFIER_SYNTAX: Readonly<Record<ModifierSyntax, Syntax>> = {
     parse: parseOmod,
     describe: () => OMODS.slice(1).join('|'),
   },
-  select: {...named(['BYTE_0', 'BYTE_1', 'BYTE_2', 'BYTE_3', 'WORD_0', 'WORD_1', 'DWORD']), describe: ({ name }) => `${name}:BYTE_0..3|WORD_0..1|DWORD` },
+  select: {
+    ...named(['BYTE_0', 'BYTE_1', 'BYTE_2', 'BYTE_3', 'WORD_0', 'WORD_1', 'DWORD']),
+    describe: ({ name }) => `${name}:BYTE_0..3|WORD_0..1|DWORD`,
+  },
   unused: named(['UNUSED_PAD', 'UNUSED_SEXT', 'UNUSED_PRESERVE']),
   dppControl: {
     print: (value) => printDppControl(value) ?? '',

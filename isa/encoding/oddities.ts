@@ -30,8 +30,11 @@ export const NO_LITERAL = 's_cbranch_g_fork';
 export const ONLY_GDS = /^ds_(gws_|ordered_count)/;
 export const NO_GDS = ['ds_nop', 'ds_permute_b32', 'ds_bpermute_b32'];
 
-/** Other names for a row. */
+/** Other names for a row: LLVM's own alias, and gfx803's adds as LLVM 5 and earlier wrote them. */
 export const ALIASES: ReadonlyMap<string, string> = new Map([['v_mul_lo_i32', 'v_mul_lo_u32']]);
+export const GFX8_ALIASES: ReadonlyMap<string, string> = new Map(
+  ['add', 'sub', 'subrev'].map((name) => [`v_${name}_i32`, `v_${name}_u32`]),
+);
 
 /** gfx803's name, then gfx9's, which gave three of the old names to adds with no carry. */
 export const RENAMED_ON_GFX9: readonly (readonly [string, string])[] = [

@@ -42,6 +42,7 @@ export interface Written {
 }
 
 const MOST_OPERANDS = 8;
+const FLOAT_ALONE = 'expressions are over integers, so a float must stand alone';
 
 function acceptCall(cursor: Cursor, name: string): boolean {
   if (!cursor.sees(name) || !cursor.sees('(', 1)) return false;
@@ -54,12 +55,13 @@ function parseNumber(cursor: Cursor, inBars: boolean): Term {
   const token = cursor.peek(Number(negative));
   if (token.kind === 'float') {
     cursor.position += 1 + Number(negative);
+    if (['*', '/', '+'].includes(cursor.peek().text)) cursor.fail(FLOAT_ALONE, token);
     return { kind: 'number', value: negative ? -token.value : token.value };
   }
   const start = cursor.position;
   const expression = inBars ? parsePrimary(cursor) : parseExpression(cursor);
   const float = cursor.tokens.slice(start, cursor.position).find(({ kind }) => kind === 'float');
-  if (float) cursor.fail('expressions are over integers, so a float must stand alone', float);
+  if (float) cursor.fail(FLOAT_ALONE, float);
   if (expression.kind === 'constant') return { kind: 'number', value: expression.value };
   return { kind: 'expression', expression };
 }

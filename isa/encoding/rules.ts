@@ -41,7 +41,8 @@ function constantBus(draft: Draft): Mismatch | undefined {
   const { row, target } = draft.layout;
   if (!row.format.startsWith('VOP')) return undefined;
   const named = draft.placed.filter((placed) => usesBus(draft, placed));
-  const [first] = [...unnamedReads(draft), ...named];
+  const implied = named.filter(({ operand }) => 'only' in operand);
+  const [first] = [...unnamedReads(draft), ...implied, ...named];
   const second = named.find(({ code, count }) => code !== first.code || count !== first.count);
   if (!second) return undefined;
   const [a, b] = [first, second].map((value) => registerName(value, target) ?? 'a literal');

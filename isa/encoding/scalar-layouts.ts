@@ -25,7 +25,7 @@ function scalarOperand(row: Signature, spec: OperandSpec): OperandLayout {
   const { kind, slot, type } = spec;
   const source = slot === 'src1' ? SCALAR.src1 : SCALAR.src0;
   const hasSimm16 = row.format === 'SOPK' || row.format === 'SOPP';
-  
+
   switch (kind) {
     case 'literal':
       return { kind, slot, type };

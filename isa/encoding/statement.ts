@@ -2,6 +2,7 @@ import { SGPR_COUNT } from '../registers.ts';
 import type { Cursor } from '../syntax/cursor.ts';
 import { SyntaxProblem } from '../syntax/problem.ts';
 import type { Expression } from '../syntax/value.ts';
+import type { Format } from '../table/row.ts';
 import type { Target } from '../targets.ts';
 import { synopsis } from './describe.ts';
 import { writeField } from './fields.ts';
@@ -37,6 +38,14 @@ interface Failure extends Mismatch {
 const MODIFIERS_FIT = 1;
 const COUNT_FITS = 2;
 const OPERANDS_FIT = 100;
+/** Breaks a tie. */
+const PREFERRED = 0.5;
+
+const ADDRESSING: Partial<Record<Format, string>> = {
+  GLOBAL: 'the address is a pair of VGPRs with off, or one VGPR added to a pair of SGPRs',
+  SCRATCH: 'the address is a VGPR or an SGPR, and the other is off',
+  MUBUF: 'the address is off, or a VGPR for each of idxen and offen',
+};
 
 function placeModifiers(draft: Draft, written: Written): Mismatch | undefined {
   const { layout, words } = draft;
@@ -84,11 +93,20 @@ function wrongCount(layout: Layout, written: Written): Mismatch {
 function placeOperands(draft: Draft, written: Written): Failure | undefined {
   const operands = operandsFor(draft.layout, written.operands.length);
   if (!operands) return { ...wrongCount(draft.layout, written), progress: MODIFIERS_FIT };
-  const mismatches = operands.flatMap(
-    (operand, index) => placeOperand(draft, operand, written.operands[index]) ?? [],
-  );
+  const mismatches = operands.flatMap((operand, index) => {
+    const mismatch = placeOperand(draft, operand, written.operands[index]);
+    return mismatch ? { ...mismatch, slot: operand.slot } : [];
+  });
   if (mismatches.length === 0) return undefined;
-  return { ...mismatches[0], progress: COUNT_FITS + operands.length - mismatches.length };
+  const [{ message, column, hint, slot }] = mismatches;
+  const isAddress = slot === 'address';
+  return {
+    message,
+    column,
+    hint: hint ?? (isAddress ? ADDRESSING[draft.layout.row.format] : undefined),
+    // The base tells the kind of address that was meant, so the address is the one to blame.
+    progress: COUNT_FITS + operands.length - mismatches.length + (isAddress ? PREFERRED : 0),
+  };
 }
 
 function tryLayout(layout: Layout, written: Written): Draft | Failure {
@@ -141,7 +159,7 @@ export function encodeStatement(cursor: Cursor, target: Target): EncodedStatemen
     const result = tryLayout(layout, written);
     if ('layout' in result) return finish(result);
     // The VOP3 form takes the most, so its complaint is the one to act on.
-    const bonus = layout.form === 'e64' && result.progress >= COUNT_FITS ? 0.5 : 0;
+    const bonus = layout.form === 'e64' && result.progress >= COUNT_FITS ? PREFERRED : 0;
     if (!best || result.progress + bonus > best.progress)
       best = { ...result, progress: result.progress + bonus };
   }

@@ -103,18 +103,19 @@ export function parseHwreg(cursor: Cursor, target: Target): number {
   return parts[0] | (parts[1] << 6) | ((parts[2] - 1) << 11);
 }
 
-const INDEX_MODES = ['SRC0', 'SRC1', 'SRC2', 'DST'];
+export const INDEX_MODES = ['SRC0', 'SRC1', 'SRC2', 'DST'];
 
 export function printIndexMode(value: number): string {
   return `gpr_idx(${INDEX_MODES.filter((_, bit) => (value >> bit) & 1).join(',')})`;
 }
 
 export function parseIndexMode(cursor: Cursor): number {
-  cursor.expect('gpr_idx');
-  cursor.expect('(');
+  // LLVM 8 and earlier printed the bare names.
+  const bare = !cursor.accept('gpr_idx');
+  if (!bare) cursor.expect('(');
   let value = 0;
-  while (!cursor.accept(')')) {
-    if (value !== 0) cursor.expect(',');
+  while (bare ? !cursor.atEnd : !cursor.accept(')')) {
+    if (value !== 0 && !bare) cursor.expect(',');
     const token = cursor.peek();
     const bit = 1 << parseChoice(cursor, 'an operand to index', INDEX_MODES);
     if (value & bit) cursor.fail(`${token.text} is given twice`, token);
@@ -180,7 +181,7 @@ export function parseMessage(cursor: Cursor, target: Target): number {
     value |=
       parseNamed(cursor, 'an operation', /^(gs|sysmsg)_op_/i, operations(value, target), 7) << 4;
     const takesStream = !named.test(first.text) || messageParts(value, target)?.length === 3;
- if (takesStream && cursor.accept(',')) value |= parseInteger(cursor, 'the stream', 0, 3) << 8;
+    if (takesStream && cursor.accept(',')) value |= parseInteger(cursor, 'the stream', 0, 3) << 8;
   }
   cursor.expect(')');
   if (named.test(first.text) && (hasOperation !== takesOperation || !messageParts(value, target))) {

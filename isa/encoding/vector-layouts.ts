@@ -102,7 +102,9 @@ function shortLayout(row: Signature, target: Target): Layout {
     if (index > 0) return vgpr(spec, VOP.src1);
     const accepts = acceptedBy(row, spec, index);
     if (spec.kind === 'any') accepts.push('literal');
-    return value(spec, VOP.src0, accepts, { foldsSigns: hasLongForms(row) && takesSigns(row, spec) });
+    return value(spec, VOP.src0, accepts, {
+      foldsSigns: hasLongForms(row) && takesSigns(row, spec),
+    });
   };
   // On gfx803 `v_add_u32 v0, v1, v2` would look like gfx9's, and yet overwrite VCC.
   const hasCarry = row.operands.some(({ slot }) => slot === 'carry');

@@ -51,7 +51,9 @@ describe('what the executor sees', () => {
   });
 
   it('SDWA and DPP', () => {
-    expect(decoded('v_add_u32 v0, s1, v2 dst_sel:WORD_1 dst_unused:UNUSED_SEXT src1_sel:BYTE_2')).toMatchObject({
+    expect(
+      decoded('v_add_u32 v0, s1, v2 dst_sel:WORD_1 dst_unused:UNUSED_SEXT src1_sel:BYTE_2'),
+    ).toMatchObject({
       form: 'sdwa',
       operands: { src0: sgpr(1) },
       sdwa: { dstSelect: 5, dstUnused: 'sext', src0Select: 6, src1Select: 2 },
@@ -131,8 +133,11 @@ it.each(TARGETS)('gives only registers that exist for random %s bytes', (target)
     const instruction = decode(bytes, 0, target);
     const text = print(instruction);
     if (instruction.row) decodable++;
-    const outside = Object.values(instruction.operands ?? {}).some(({ kind, index, count }) => index + count > limits[kind]);
-    if (outside || /undefined|NaN/.test(text) || ![4, 8].includes(instruction.size)) wrong.push(text);
+    const outside = Object.values(instruction.operands ?? {}).some(
+      ({ kind, index, count }) => index + count > limits[kind],
+    );
+    if (outside || /undefined|NaN/.test(text) || ![4, 8].includes(instruction.size))
+      wrong.push(text);
   }
   expect(wrong).toEqual([]);
   expect(decodable).toBeGreaterThan(1000);

@@ -14,8 +14,8 @@ const MISASSEMBLED = [
   /^buffer_.*: offset must be from 0 to 4095, not \d/,
   /: a 16-bit integer operand cannot hold/,
   /^s_setreg_imm32.*does not fit/,
-// SDWA names a literal that is not there.
-/^v_\w+_[biu]16\w* .*0xfff[0f]\b.*: 655\d\d needs a literal/,
+  // SDWA names a literal that is not there.
+  /^v_\w+_[biu]16\w* .*0xfff[0f]\b.*: 655\d\d needs a literal/,
   /^s_.*, -?0\.0\b.*: expected an integer/,
   // A read-only source lands in a 7-bit field, or is a destination.
   /^\w+ (hwreg.*|v[^,]*, |\d+, )?(src_)?(scc|vccz|execz|shared_base|private_limit|pops_\w+)\b.*: expected (an|a pair of) SGPR/,
@@ -58,7 +58,7 @@ function assemblyDifference(line, ours, theirs) {
   if (FLOAT_TO_SETREG.test(line)) return undefined;
   if (ours.hex && theirs.hex) return `bytes: ${line}: ${ours.hex}, not ${theirs.hex}`;
   if (ours.hex && WRONGLY_REFUSED.some((pattern) => pattern.test(line))) return undefined;
- if (ours.hex) return `accepted: ${line}: ${theirs.error}`;
+  if (ours.hex) return `accepted: ${line}: ${theirs.error}`;
   const refusal = `${line}: ${ours.problem.message}`;
   return MISASSEMBLED.some((pattern) => pattern.test(refusal)) ? undefined : `refused: ${refusal}`;
 }
@@ -72,7 +72,7 @@ function textDifference(hex, target, ours, theirs, again) {
     // Bits that the hardware ignores are ignored here too, so the bytes must not be the usual ones.
     const usual = attempt(text, target).hex;
     // LLVM assembles `exec` as a carry in, and then calls it invalid.
- return usual === hex && !text.includes(', exec') ? `decoded: ${hex}: ${text}` : undefined;
+    return usual === hex && !text.includes(', exec') ? `decoded: ${hex}: ${text}` : undefined;
   }
   if (/not modelled/.test(text)) return undefined;
   // LLVM prints much that is no instruction: what counts is what it assembles again.

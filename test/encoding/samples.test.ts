@@ -10,7 +10,10 @@ import { attempt, textOf } from './support.ts';
 
 function fixture(name) {
   const text = readFileSync(new URL(`../fixtures/encodings/${name}.tsv`, import.meta.url), 'utf8');
-  return text.trim().split('\n').map((line) => line.split('\t'));
+  return text
+    .trim()
+    .split('\n')
+    .map((line) => line.split('\t'));
 }
 
 describe.each(TARGETS)('%s', (target) => {
@@ -41,15 +44,19 @@ describe.each(TARGETS)('%s', (target) => {
   });
 
   it('gives no bit of a layout two meanings', () => {
-    const overlapping = rows.flatMap((row) => layoutsOf(row, target)).filter((layout) => {
-      const parts = [...layout.operands, ...layout.modifiers];
-      const bits = [
-        ...[...layout.fixed, ...layout.filler].flatMap(([field]) => field),
-        ...parts.flatMap(({ field, neg, abs, sext }) => [field, neg, abs, sext].flatMap((own) => own ?? [])),
-        ...layout.lacks,
-      ];
-      return new Set(bits).size !== bits.length || Math.max(...bits) >= 32 * layout.dwords;
-    });
+    const overlapping = rows
+      .flatMap((row) => layoutsOf(row, target))
+      .filter((layout) => {
+        const parts = [...layout.operands, ...layout.modifiers];
+        const bits = [
+          ...[...layout.fixed, ...layout.filler].flatMap(([field]) => field),
+          ...parts.flatMap(({ field, neg, abs, sext }) =>
+            [field, neg, abs, sext].flatMap((own) => own ?? []),
+          ),
+          ...layout.lacks,
+        ];
+        return new Set(bits).size !== bits.length || Math.max(...bits) >= 32 * layout.dwords;
+      });
     expect(overlapping.map(({ mnemonic }) => mnemonic)).toEqual([]);
   });
 
@@ -59,16 +66,20 @@ describe.each(TARGETS)('%s', (target) => {
 
   it('has a saturating meaning for each integer row that takes clamp in VOP3', () => {
     const lacking = rowsFor(target).filter((row) => {
-      const long = layoutsOf(row, target).find(({ encoding }) => encoding.startsWith('VOP3'));
+      const long = layoutsOf(row, target).find(({ encoding }) => encoding === 'VOP3');
       const integer = !row.operands.some(({ type }) => type.includes('f'));
-      return integer && long?.modifiers.some(({ name }) => name === 'clamp') && !row.meaning.saturating;
+      return (
+        integer && long?.modifiers.some(({ name }) => name === 'clamp') && !row.meaning.saturating
+      );
     });
     expect(lacking.map(({ name }) => name)).toEqual([]);
   });
 });
 
 it('has a sample of every gfx906 row', () => {
-  const sampled = new Set(fixture('gfx906').map(([, text]) => text.split(' ')[0].replace(/_(e32|e64|sdwa|dpp)$/, '')));
+  const sampled = new Set(
+    fixture('gfx906').map(([, text]) => text.split(' ')[0].replace(/_(e32|e64|sdwa|dpp)$/, '')),
+  );
   expect(rowsFor('gfx906').filter(({ name }) => !sampled.has(name))).toEqual([]);
 });
 

@@ -29,7 +29,7 @@ describe('a refusal says where, why and what to do', () => {
     ['s_mov_b32 ^scc, 1', /expected an SGPR/],
     ['s_mov_b64 [s0,^s2], 0', /one after the other/],
     ['v_add_f32 v0, v1^', /takes 3 operands, not 2; the form is v_add_f32 vdst/],
-    ['v_add_u32 v0, ^vcc, v1, v2', /gfx900 calls it v_add_co_u32/],
+    ['v_add_u32 v0, vcc, v1, ^v2', /gfx900 calls it v_add_co_u32/],
     ['v_add_f16 v0, ^70000.0, v1', /too large for an f16/],
     ['v_add_u16 v0, ^0x12345, v1', /does not fit in 16 bits/],
     ['v_add_f32 v0, ^2.0*3, v1', /float must stand alone/],
@@ -38,7 +38,7 @@ describe('a refusal says where, why and what to do', () => {
     ['v_bfe_u32 v0, v1, 8, 4 ^clamp', /no modifier clamp/],
     ['v_add_f32 v0, v1, v2 ^clmap', /did you mean clamp/],
     ['v_add_f32 v0, v1, v2 clamp ^clamp', /given twice/],
-    ['v_add_f32 v0, v1, v2 row_shr:1 ^clamp', /clamp does not go with row_shr/],
+    ['v_add_f32 v0, v1, v2 ^row_shr:1 clamp', /row_shr does not go with clamp/],
     ['v_add_f32 v0, v1, v2 mul:^3', /mul:2, mul:4 or div:2/],
     ['v_mov_b32_dpp v0, v1^', /needs a DPP control/],
     ['^v_fma_f32_e32 v0, v1, v2, v3', /no _e32 form/],
@@ -109,6 +109,9 @@ describe('symbols', () => {
 });
 
 it('counts the registers named, but not VCC', () => {
-  expect(encode('global_load_dwordx4 v[4:7], v1, s[10:11]')).toMatchObject({ nextFreeVgpr: 8, nextFreeSgpr: 12 });
+  expect(encode('global_load_dwordx4 v[4:7], v1, s[10:11]')).toMatchObject({
+    nextFreeVgpr: 8,
+    nextFreeSgpr: 12,
+  });
   expect(encode('s_mov_b64 vcc, 100')).toMatchObject({ nextFreeVgpr: 0, nextFreeSgpr: 0 });
 });
