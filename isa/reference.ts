@@ -2,7 +2,8 @@
 import { modifiersOf, synopsis } from './encoding/describe.ts';
 import type { Signature } from './encoding/layout.ts';
 import { layoutsOf } from './encoding/layouts.ts';
-import { unmodelledArea, unmodelledSignatures } from './encoding/unmodelled.ts';
+import { unmodelledArea } from './encoding/scope.ts';
+import { unmodelledSignatures } from './encoding/unmodelled.ts';
 import type { Form } from './instruction.ts';
 import { rowsFor } from './table/index.ts';
 import type { Format, OperandSpec, Row, TimingClass, Unit } from './table/row.ts';

@@ -21,7 +21,8 @@ import {
   sourceOf,
 } from './read.ts';
 import { FIRST_VGPR, LDS_DIRECT, POPS_EXITING_WAVE_ID, registerName } from './register-names.ts';
-import { graphicsName, unmodelledArea } from './unmodelled.ts';
+import { unmodelledArea } from './scope.ts';
+import { graphicsName } from './unmodelled.ts';
 
 /** What `decode` attaches to its result, for `print`. */
 export interface Encoded {

@@ -4,7 +4,8 @@ import { isGfx9, TARGETS, type Target } from '../targets.ts';
 import type { Layout, Signature } from './layout.ts';
 import { layoutsOf } from './layouts.ts';
 import { ALIASES, GFX8_ALIASES, LANE_ACCESSES, RENAMED_ON_GFX9 } from './oddities.ts';
-import { unmodelledArea, unmodelledSignatures } from './unmodelled.ts';
+import { unmodelledArea } from './scope.ts';
+import { unmodelledSignatures } from './unmodelled.ts';
 import { listed } from './words.ts';
 
 const SUFFIX = /_(e32|e64|sdwa|dpp)$/;

@@ -159,7 +159,8 @@ export function encodeStatement(cursor: Cursor, target: Target): EncodedStatemen
     const result = tryLayout(layout, written);
     if ('layout' in result) return finish(result);
     // The VOP3 form takes the most, so its complaint is the one to act on.
-    const bonus = layout.form === 'e64' && result.progress >= COUNT_FITS ? PREFERRED : 0;
+    const aboutOperand = result.progress >= COUNT_FITS && result.progress < OPERANDS_FIT;
+    const bonus = layout.form === 'e64' && aboutOperand ? PREFERRED : 0;
     if (!best || result.progress + bonus > best.progress)
       best = { ...result, progress: result.progress + bonus };
   }

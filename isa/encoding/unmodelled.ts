@@ -5,55 +5,6 @@ import type { Signature } from './layout.ts';
 
 const GFX9: readonly Target[] = ['gfx900', 'gfx906'];
 
-/** What is out of scope, by mnemonic. The first match counts. */
-const AREAS: readonly (readonly [RegExp, string])[] = [
-  [/^image_/, 'images'],
-  [/^(exp|export)$/, 'graphics exports'],
-  [/^v_interp_|^(lds|ds)_(param|direct)_load/, 'graphics interpolation'],
-  [/^tbuffer_|^buffer_\w+_format_/, 'typed buffers'],
-  [/^ds_(gws_|ordered_count|wrap_|condxchg)/, 'the global data share'],
-  [/^ds_\w+_src2_|^buffer_store_lds_/, 'LDS as a second source'],
-  [/^s_sendmsg/, 'messages'],
-  [
-    /^s_(buffer_)?atomic_|^s_scratch_|^s_dcache_discard|^s_atc_/,
-    'scalar atomics, scratch and probes',
-  ],
-  [/^s_cbranch_(._fork|join)|^s_setvskip/, 'fork, join and vector skipping'],
-  [
-    /^s_(rfe_|setkill|sethalt|wakeup|cbranch_cdbg|endpgm_saved)|^v_clrexcp/,
-    'trap handlers and debugging',
-  ],
-  [/^s_(..cperflevel|ttracedata)/, 'hardware profiling'],
-  [/^s_endpgm_ordered|^v_screen_partition/, 'graphics'],
-  [/^v_(s?mfmac?|accvgpr|s?wmmac?)_/, 'matrix cores, which came with gfx908'],
-];
-
-/** Mnemonics that only gfx908 and later have, or only gfx6 and gfx7. */
-const OTHER_GENERATIONS: readonly (readonly [RegExp, string])[] = [
-  [/^(global|flat|scratch|buffer)_(load|store)_(d16_|addtid_|lds_|[biu]\d)/, 'later'],
-  [/^(global|flat|buffer)_atomic_(\w+_[bfiu]\d\d|pk_|f|csub)/, 'later'],
-  [/^(buffer|global)_(gl\d_inv|inv|wb$|wbl2)|^s_(buffer_)?load_[biu]\d/, 'later'],
-  [/^ds_(load_|store|cmpstore_|pk_|bvh_|add_(rtn_)?f64)/, 'later'],
-  [/^s_(waitcnt_|wait_|delay_alu|clause|code_end|inst_prefetch|set_inst_|version)/, 'later'],
-  [/^s_(round_mode|denorm_mode|subvector_|barrier_|ctz_|clz_|cls_|gl1_inv)/, 'later'],
-  [/^s_\w+_(saveexec_b32|wrexec_b32|not[01]_\w+|co_[iu]32|nc_u64|f32|f16)$/, 'later'],
-  [/^v_(dual_|permlane|dot\dc_|fma(ak|mk)_|fmac_f(16|64)|pk_fmac_|c[lt]z_|cls_|swaprel)/, 'later'],
-  [/^v_(\w+_(nc|co_ci)_\w+|pk_\w+_[fb]32|\w*(bf16|fp8|bf8)\w*|xor3_b32|mov_b(16|64))$/, 'later'],
-  [/^v_(lshl_add_u64|m(ax|in)m(in|ax)_|m(ax|in)imum|m(ax|in)3?_num_|dot\d_i32_iu)/, 'later'],
-  [
-    /^v_(cmpsx?_|(lshl|lshr|ashr)_[bi](32|64)$|\w+_clamp_f|(min|max|rcp|rsq|mac)_legacy_)/,
-    'earlier',
-  ],
-];
-
-/** Why a mnemonic that is not in the table is out of scope, if it is a real one. */
-export function unmodelledArea(name: string): string | undefined {
-  const area = AREAS.find(([pattern]) => pattern.test(name))?.[1];
-  if (area) return area;
-  const when = OTHER_GENERATIONS.find(([pattern]) => pattern.test(name))?.[1];
-  return when && `it belongs to ${when} GPUs than gfx803, gfx900 and gfx906`;
-}
-
 function spec(slot: Slot, kind: OperandKind, type: ValueType = 'b32'): OperandSpec {
   return { slot, kind, type };
 }
