@@ -5,6 +5,7 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     // Loading the instruction table once a worker, not once a file, halves the suite's time.
     isolate: false,
+    experimental: { fsModuleCache: true },
     // Only a guard against hangs: no test measures speed.
     testTimeout: 240_000,
     hookTimeout: 240_000,

@@ -14,7 +14,7 @@ export const WINDOW_TABLE = 0x10000;
 export const STAND_IN = 0x30000;
 /** The operands of instructions that run as WebAssembly. */
 export const RECORDS = 0x50000;
-export const HEAP = 0x800000;
+export const HEAP = 0x200000;
 /** Short of 4 GiB, so that an offset that wraps round never lands in an allocation. */
 export const HEAP_END = 2 ** 32 - 0x10000;
 

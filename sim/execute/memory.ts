@@ -27,7 +27,8 @@ export interface Block {
 }
 
 const WASM_PAGE = 0x10000;
-const SMALLEST_GROWTH = 32 << 20;
+/** Small, because the host collects garbage whenever some tens of megabytes have been taken. */
+const SMALLEST_GROWTH = 1 << 20;
 
 export function alignUp(value: number, alignment: number): number {
   return Math.ceil(value / alignment) * alignment;
@@ -75,7 +76,8 @@ export class Memory {
   private growTo(end: number): boolean {
     const present = this.bytes.length;
     if (end <= present) return true;
-    const wanted = Math.min(alignUp(end + SMALLEST_GROWTH, WASM_PAGE), HEAP_END);
+    const spare = Math.max(SMALLEST_GROWTH, present / 2);
+    const wanted = Math.min(alignUp(Math.max(end, present + spare), WASM_PAGE), HEAP_END);
     try {
       this.wasm.grow((wanted - present) / WASM_PAGE);
     } catch {
