@@ -14,7 +14,7 @@ function decodeIn({ image, target }: Program, range: Range, address: number): De
   return decode(image.subarray(0, range.end), address, target);
 }
 
-export function disassembleRange(program: Program, range: Range): Decoded[] {
+function disassembleRange(program: Program, range: Range): Decoded[] {
   const instructions: Decoded[] = [];
   for (let address = range.start; address < range.end; ) {
     const instruction = decodeIn(program, range, address);

@@ -73,8 +73,8 @@ export default defineCommand({
     const program = await loadCode(path, { ...codeSettings(flags), target }, terminal);
     const chosen =
       kernel === undefined ? undefined : reachable(program, findKernel(program, kernel));
-    const addresses = chosen && new Set(chosen.map(({ address }) => address));
-    const lines = listing(program, (address) => addresses?.has(address) ?? true);
+
+    const lines = listing(program, chosen);
     terminal.print(
       lines.map((line) => printable(line).replace(/;.*/, (comment) => terminal.chalk.dim(comment))),
     );

@@ -10,11 +10,11 @@ import { registerName } from './register-names.ts';
 
 type LabelAt = (address: number) => string | undefined;
 
-function printValue(operand: ValueLayout, { layout, words }: Reading): string {
+function printValue(operand: ValueLayout, { layout, words }: Reading, symbol?: string): string {
   const { type, count, neg = [], abs = [], sext = [] } = operand;
   const code = codeOf(operand, words);
   const source = sourceOf(code);
-  if (source === 'literal') return printLiteral(words[layout.dwords], type);
+  if (source === 'literal') return symbol ?? printLiteral(words[layout.dwords], type);
   const isConstant = source === 'inline';
   const text = isConstant ? printInline(code, type) : registerName({ code, count }, layout.target);
   const minus = readField(words, neg) ? '-' : '';
@@ -34,18 +34,19 @@ export function labelTarget(instruction: Instruction | Undecodable): number | un
   return undefined;
 }
 
-function printOperand(operand: OperandLayout, reading: Reading, label?: string): string {
+/** `symbol` stands for the instruction's label or literal. */
+function printOperand(operand: OperandLayout, reading: Reading, symbol?: string): string {
   const { layout, words } = reading;
   switch (operand.kind) {
     case 'off':
       return 'off';
     case 'value':
-      return printValue(operand, reading);
+      return printValue(operand, reading, symbol);
     case 'literal':
       if (layout.row.format === 'SOPK') return printLiteral(words[1], operand.type);
       return hex(words[1]);
     case 'immediate':
-      if (operand.syntax === 'label' && label !== undefined) return label;
+      if (operand.syntax === 'label' && symbol !== undefined) return symbol;
       return printImmediate(operand, readField(words, operand.field), layout.target);
   }
 }
@@ -67,7 +68,11 @@ export function printAsData(instruction: Instruction | Undecodable): string {
  * What `decode` gave, as LLVM prints it. A branch shows the label that `labelAt` has for its
  * target, or else its offset. Words with no text are data, with the reason in a comment.
  */
-export function print(instruction: Instruction | Undecodable, labelAt?: LabelAt): string {
+export function print(
+  instruction: Instruction | Undecodable,
+  labelAt?: LabelAt,
+  literalSymbol?: string,
+): string {
   const { reading } = instruction as Encoded;
   if (!reading) {
     const reason = instruction.row ? instruction.row.name : instruction.reason;
@@ -75,8 +80,8 @@ export function print(instruction: Instruction | Undecodable, labelAt?: LabelAt)
   }
   const { layout, words } = reading;
   const target = labelTarget(instruction);
-  const label = target === undefined ? undefined : labelAt?.(target);
-  const operands = layout.operands.map((operand) => printOperand(operand, reading, label));
+  const symbol = target === undefined ? literalSymbol : labelAt?.(target);
+  const operands = layout.operands.map((operand) => printOperand(operand, reading, symbol));
   const modifiers = layout.modifiers.map((modifier) =>
     MODIFIER_SYNTAX[modifier.syntax].print(readField(words, modifier.field), modifier),
   );

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from 'vitest';
-import { disassemble } from '../../isa/disassemble.ts';
+import { disassemble, reachable } from '../../isa/disassemble.ts';
 import { loadProgram } from '../../isa/load.ts';
 import { folderWith, wave64 } from '../support/cli.ts';
 import { toHex } from './support.ts';
@@ -78,10 +78,18 @@ describe('disasm', () => {
     'atomics/gfx906.hsaco',
   ])('lists %s so that it assembles to the same instructions', async (file) => {
     const { stdout } = await wave64(['disasm', corpus(file)]);
-    expect(stdout).toMatch(/^; kernel .*\n\w+:\n/m);
+    expect(stdout).toMatch(/^; kernel .*\n.*\n\w+:\n/m);
     expect(stdout).toMatch(/s_cbranch_\w+ \.L\d+ /);
-    expect(instructionBytes(stdout)).toEqual(instructionBytes(readFileSync(corpus(file))));
+    const again = await wave64('asm - --hex', { input: stdout });
+    expect(again.stdout.trim().split('\n')).toEqual(instructionBytes(readFileSync(corpus(file))));
   });
+});
+
+it('disasm keeps the distances that calls count on', async () => {
+  const { stdout } = await wave64(['disasm', corpus('calls/gfx900.hsaco')]);
+  const program = loadProgram(stdout, { name: 'calls.s' });
+  expect(reachable(program, program.kernels[0])).toHaveLength(disassemble(program).length);
+  expect(stdout).toMatch(/s_addc_u32 s5, s5, \.Lliteral_0xffffffff /);
 });
 
 describe('isa', () => {
