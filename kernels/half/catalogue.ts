@@ -106,3 +106,15 @@ export function describeClobbers({ vcc, scratch }: Clobbers): string {
   const vgprs = `${scratch} scratch VGPR${scratch > 1 ? 's' : ''}`;
   return [vcc && 'vcc', scratch > 0 && vgprs].filter(Boolean).join(', ') || 'nothing';
 }
+
+/** An intrinsic beside its half2 form, if it has one. */
+export interface Pairing {
+  readonly scalar: Intrinsic;
+  readonly packed?: Intrinsic;
+}
+
+export function pairings({ intrinsics }: Family): Pairing[] {
+  return intrinsics
+    .filter((intrinsic) => intrinsic.scalar === undefined)
+    .map((scalar) => ({ scalar, packed: intrinsics.find((each) => each.scalar === scalar.name) }));
+}

@@ -1,12 +1,17 @@
-import { includeText } from './macros.ts';
+import { allIntrinsics } from './catalogue.ts';
+import { macroText } from './macros.ts';
 
-export const FP16_INCLUDE = 'wave64/fp16.inc';
+const FP16_INCLUDE = 'wave64/fp16.inc';
 
-let text: string | undefined;
+let cachedText: string | undefined;
+
+/** The text of `wave64/fp16.inc`. */
+export function includeText(): string {
+  cachedText ??= macroText(allIntrinsics());
+  return cachedText;
+}
 
 /** Resolves the `.include` paths that wave64 itself provides. */
 export function builtinInclude(path: string): { name: string; text: string } | undefined {
-  if (path !== FP16_INCLUDE) return undefined;
-  text ??= includeText();
-  return { name: FP16_INCLUDE, text };
+  return path === FP16_INCLUDE ? { name: path, text: includeText() } : undefined;
 }

@@ -3,7 +3,6 @@ import {
   ARGUMENT_NAMES,
   clobbersOf,
   describeClobbers,
-  families,
   parametersOf,
   signature,
 } from './catalogue.ts';
@@ -50,14 +49,9 @@ function macro(intrinsic: Intrinsic): string[] {
   ];
 }
 
-/** The text of `wave64/fp16.inc`. Including it twice does no harm. */
-export function includeText(): string {
-  const [header, ...definitions] = prelude.trimEnd().split('\n\n');
-  const macros = families().flatMap(({ title, intrinsics }) => [
-    '',
-    `; ---- ${title} ----`,
-    ...intrinsics.flatMap(macro),
-  ]);
-  const guarded = ['.ifndef .Lfp16_generation', '', definitions.join('\n\n'), ...macros];
-  return [header, '', ...guarded, '', '.endif', ''].join('\n');
+/** An include file with these macros. Including it twice does no harm. */
+export function macroText(intrinsics: readonly Intrinsic[]): string {
+  const [header, ...definitions] = prelude.trimEnd().split(/\r?\n\r?\n/);
+  const guarded = [definitions.join('\n\n'), ...intrinsics.flatMap(macro)];
+  return [header, '', '.ifndef .Lfp16_generation', '', ...guarded, '', '.endif', ''].join('\n');
 }

@@ -1,5 +1,5 @@
 ; The half-precision intrinsics of HIP and CUDA as macros, for gfx803, gfx900 and gfx906.
-; Written by `wave64 intrinsic --include`; wave64's docs/intrinsics.md describes it.
+; Written by `wave64 intrinsic --save-include`; wave64's docs/intrinsics.md describes it.
 ;
 ;   .include "wave64/fp16.inc"
 ;   .set fp16_scratch, 10        ; v10 and up may be overwritten by the macros that say so
