@@ -1,7 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { allIntrinsics, findIntrinsic } from '../../kernels/half/catalogue.ts';
-import * as api from '../../kernels/half/index.ts';
-import { differences, EVERY_HALF, reference, VECTORS, worstError } from './support.ts';
+import { api, differences, EVERY_HALF, reference, VECTORS, worstError } from './support.ts';
 
 const { Half, Half2 } = api;
 

@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import * as api from '../../kernels/half/index.ts';
+import * as exported from '../../kernels/half/index.ts';
 import { buildKernel, evaluate } from '../../kernels/half/run.ts';
 import { bitWidth, toHex } from '../../kernels/half/values.ts';
 import { Gpu } from '../../sim/gpu.ts';
 import { defaultDevice } from '../../sim/timing/devices.ts';
+
+export const api = { ...exported };
 
 /** One target of each generation. gfx906 has gfx900's lowerings. */
 export const LOWERED = ['gfx900', 'gfx803'];

@@ -5,9 +5,8 @@ import { describe, expect, it } from 'vitest';
 import { loadProgram } from '../../isa/load.ts';
 import { ARGUMENT_NAMES, allIntrinsics, parametersOf } from '../../kernels/half/catalogue.ts';
 import { builtinInclude } from '../../kernels/half/includes.ts';
-import * as api from '../../kernels/half/index.ts';
 import { folderWith } from '../support/cli.ts';
-import { LOWERED } from './support.ts';
+import { api, LOWERED } from './support.ts';
 
 const { Half, Half2 } = api;
 const ofHalves = allIntrinsics().filter(({ inputs }) => inputs[0].startsWith('f16'));

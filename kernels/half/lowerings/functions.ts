@@ -60,8 +60,8 @@ const ROUNDER = 1.5 * 2 ** 23;
  */
 const PI_PIECES = [201 / 2 ** 6, 253 / 2 ** 18, Math.PI - 201 / 2 ** 6 - 253 / 2 ** 18];
 
-/** Of r^3, r^5 and r^7: a minimax fit of sin(r) up to 1.58, with a relative error of 1.2e-6. */
-const SINE = [-0.1666582074, 0.008313776938, -0.000185256332];
+/** Of r^9, r^7, r^5 and r^3: a minimax fit of sin(r) up to 1.58, with a relative error of 7e-9. */
+const SINE = [2.6038647e-6, -1.9808779e-4, 8.333055e-3, -0.1666666];
 
 /**
  * Takes off the nearest multiple of pi (for cos, an odd multiple of pi/2), then sums a polynomial.
@@ -79,9 +79,8 @@ function sinusoid(cosine: boolean): string[] {
     `v_lshlrev_b32 ${T1}, 31, ${T1}`,
     `v_xor_b32 ${T0}, ${T0}, ${T1}`,
     `v_mul_f32 ${T1}, ${T0}, ${T0}`,
-    `v_mov_b32 ${T2}, ${f32(SINE[2])}`,
-    `v_madak_f32 ${T2}, ${T2}, ${T1}, ${f32(SINE[1])}`,
-    `v_madak_f32 ${T2}, ${T2}, ${T1}, ${f32(SINE[0])}`,
+    `v_mov_b32 ${T2}, ${f32(SINE[0])}`,
+    ...SINE.slice(1).map((term) => `v_madak_f32 ${T2}, ${T2}, ${T1}, ${f32(term)}`),
     `v_mad_f32 ${T2}, ${T2}, ${T1}, 1.0`,
     `v_mul_f32 ${T0}, ${T0}, ${T2}`,
   ];

@@ -1,0 +1,135 @@
+// Every vector instruction of every target, in each of its forms, against its oracle.
+// WAVE64_SEED picks other operands and modifiers, and WAVE64_DEPTH multiplies the waves.
+import { spawnSync } from 'node:child_process';
+import { describe, expect, it } from 'vitest';
+import { InputError } from '../../../isa/errors.ts';
+import { rowsFor } from '../../../isa/table/index.ts';
+import { TARGETS } from '../../../isa/targets.ts';
+import { KernelFault } from '../../../sim/execute/fault.ts';
+import { withTools } from '../../support/tools.ts';
+import { assemblyOf, formsOf } from './forms.ts';
+import { assemble, BACK_ENDS, run } from './machine.ts';
+import { dwordsOf, expectLane, readRegisters } from './model.ts';
+import { findOracle, NOT_LANEWISE } from './oracles/index.ts';
+import { LANES, randomWave, seeded } from './random.ts';
+
+const SEED = process.env.WAVE64_SEED ?? '';
+const DEPTH = Number(process.env.WAVE64_DEPTH ?? 1);
+
+const hex = (bits) => bits.toString(16);
+
+function rowsOf(target) {
+  return rowsFor(target).filter(
+    ({ name, format }) => format.startsWith('VOP') && !NOT_LANEWISE.includes(name),
+  );
+}
+
+function testsOf({ name, format }, target) {
+  const oracle = findOracle(name, target);
+  expect(oracle, 'an oracle').toBeDefined();
+  const forms = formsOf(oracle, format, seeded(SEED + name + target));
+  return forms.map((form) => ({ oracle, form, target, text: assemblyOf(oracle, form) }));
+}
+
+function tryToAssemble({ text, target }) {
+  try {
+    return assemble(text, target);
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+/** The first way in which a wave's state is not what the oracle allows, if there is one. */
+function disagreement(test, before, after) {
+  const { oracle, form } = test;
+  const count = dwordsOf(oracle.result);
+  const written =
+    (oracle.carry || oracle.result === 'mask') && (form.mask === 'vcc' ? 'vcc' : 'mask');
+  for (const lane of LANES) {
+    const { results, masks, words = [] } = expectLane(test, before, lane);
+    const got = readRegisters(after.vgprs, form.dst, count, lane);
+    const gotMask = written && (after[written] >> BigInt(lane)) & 1n;
+    const right = results.some(({ bits, loose }) => ((got ^ bits) & ~loose) === 0n);
+    if (right && (!written || masks.includes(gotMask))) continue;
+    const old = hex(readRegisters(before.vgprs, form.dst, count, lane));
+    const fault = right
+      ? `mask bit ${gotMask}`
+      : `${hex(got)}, not ${results.map(({ bits }) => hex(bits)).join(' or ')}`;
+    return `mode ${hex(before.mode)}, lane ${lane}, old ${old}: ${words.map(hex).join(' ')} gave ${fault}`;
+  }
+  const wanted = {
+    ...before,
+    [written]: after[written],
+    ...(oracle.writesExec && { exec: after[written] }),
+  };
+  const scalar = ['exec', 'vcc', 'mask', 'scalar'].find((key) => after[key] !== wanted[key]);
+  if (scalar) return `${scalar} is ${hex(after[scalar])}, not ${hex(wanted[scalar])}`;
+  const isResult = (register) => register >= form.dst && register < form.dst + count;
+  const changed = after.vgprs.findIndex(
+    (values, register) => !isResult(register) && !sameWords(values, before.vgprs[register]),
+  );
+  return changed < 0 ? undefined : `v${changed} changed`;
+}
+
+const sameWords = (a, b) => a.every((word, lane) => word === b[lane]);
+
+function backEndDifference(plain, simd) {
+  const register = plain.vgprs.findIndex((values, i) => !sameWords(values, simd.vgprs[i]));
+  if (register < 0)
+    return ['exec', 'vcc', 'mask', 'scalar'].find((key) => plain[key] !== simd[key]);
+  const lane = LANES.find((each) => plain.vgprs[register][each] !== simd.vgprs[register][each]);
+  return `v${register} lane ${lane}: ${[plain, simd].map(({ vgprs }) => hex(vgprs[register][lane])).join(' against ')}`;
+}
+
+function problemOf(test, program, waveCount) {
+  const random = seeded(SEED + test.text + test.target);
+  const waves = Array.from({ length: waveCount }, (_, i) => randomWave(random, test, i));
+  const [plain, simd] = BACK_ENDS.map((backEnd) => run(program, backEnd, waves));
+  for (const [i, wave] of waves.entries()) {
+    const problem = disagreement(test, wave, plain[i]);
+    if (problem) return problem;
+    const difference = backEndDifference(plain[i], simd[i]);
+    if (difference) return `mode ${hex(wave.mode)}: the back ends differ in ${difference}`;
+  }
+  return undefined;
+}
+
+describe.each(TARGETS)('%s', (target) => {
+  it.each(rowsOf(target))('$name', (row) => {
+    const problems = [];
+    for (const [index, test] of testsOf(row, target).entries()) {
+      const isPlain = index === 0;
+      const program = isPlain ? assemble(test.text, target) : tryToAssemble(test);
+      if (!program) continue;
+      try {
+        const problem = problemOf(
+          test,
+          program,
+          DEPTH * (isPlain && row.format !== 'VOPC' ? 8 : 2),
+        );
+        if (problem) problems.push(`${test.text}: ${problem}`);
+      } catch (error) {
+        if (!(error instanceof KernelFault)) throw error;
+        problems.push(`${test.text}: ${error.message}`);
+      }
+    }
+    expect(problems).toEqual([]);
+  });
+});
+
+withTools('llvm-mc-19')('the forms that the assembler refuses', () => {
+  it.each(TARGETS)('are refused by LLVM too, on %s', (target) => {
+    const refused = rowsOf(target)
+      .flatMap((row) => testsOf(row, target))
+      .filter((test) => !tryToAssemble(test));
+    const input = refused.map(({ text }) => `${text}\n`).join('');
+    const { stdout, stderr } = spawnSync('llvm-mc-19', ['-arch=amdgcn', `-mcpu=${target}`], {
+      input,
+      encoding: 'utf8',
+      maxBuffer: 2 ** 26,
+    });
+    expect(stdout.match(/v_.*/g) ?? []).toEqual([]);
+    expect(stderr.match(/: error: /g)).toHaveLength(refused.length);
+  });
+});
