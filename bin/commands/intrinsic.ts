@@ -1,5 +1,6 @@
 import { InputError } from '../../isa/errors.ts';
 import { decodeText } from '../../isa/syntax/text.ts';
+import { DEFAULT_TARGET, type Target } from '../../isa/targets.ts';
 import {
   ARGUMENT_NAMES,
   allIntrinsics,
@@ -15,14 +16,15 @@ import {
 import { includeText } from '../../kernels/half/includes.ts';
 import type { Intrinsic, OperandType } from '../../kernels/half/lowerings/lowering.ts';
 import { buildKernel, type Cost, costsOn, evaluate } from '../../kernels/half/run.ts';
-import { formatValue, parseArguments, parseRows, toHex } from '../../kernels/half/values.ts';
+import { formatOperand, parseArguments, parseRows, toHex } from '../../kernels/half/values.ts';
 import { Gpu } from '../../sim/gpu.ts';
 import type { Device } from '../../sim/timing/device.ts';
-import { chooseDevice, DEVICE_OPTIONS } from '../frame/device.ts';
 import { writeAtomically } from '../frame/files.ts';
 import { JSON_OPTION, TARGET_OPTION } from '../frame/options.ts';
 import { table } from '../frame/table.ts';
 import type { Terminal } from '../frame/terminal.ts';
+import { readMachine } from '../run/machine.ts';
+import { MACHINE_OPTIONS } from '../run/options.ts';
 import { defineCommand, EXIT_OK } from './command.ts';
 
 interface Output {
@@ -41,7 +43,7 @@ function entryOf(intrinsic: Intrinsic, device: Device, cost: Cost): object {
 }
 
 function valueEntry(type: OperandType, bits: bigint): { value: string; bits: string } {
-  return { value: formatValue(type, bits), bits: toHex(type, bits) };
+  return { value: formatOperand(type, bits), bits: toHex(type, bits) };
 }
 
 function list(device: Device, { terminal, json }: Output): void {
@@ -70,7 +72,7 @@ function list(device: Device, { terminal, json }: Output): void {
 }
 
 function runRows(intrinsic: Intrinsic, device: Device, rows: readonly bigint[][]): bigint[] {
-  const gpu = new Gpu(device, { functional: true, backEnd: 'plain' });
+  const gpu = new Gpu(device, { functional: true });
   return evaluate(buildKernel(intrinsic, device.target), gpu, rows);
 }
 
@@ -111,6 +113,28 @@ async function filter(intrinsic: Intrinsic, device: Device, output: Output): Pro
   else terminal.print(results);
 }
 
+interface DeviceFlags {
+  readonly device: string | undefined;
+  readonly set: readonly string[];
+  readonly target: Target | undefined;
+}
+
+async function chooseDevice(flags: DeviceFlags, terminal: Terminal): Promise<Device> {
+  const ordinaryRun = {
+    functional: false,
+    check: false,
+    scheduler: undefined,
+    'what-if': [],
+    'max-instructions': undefined,
+  };
+  const machine = await readMachine({ ...ordinaryRun, ...flags }, terminal);
+  const device = machine.optionsFor(flags.target ?? DEFAULT_TARGET).device as Device;
+  if (flags.target && flags.target !== device.target) {
+    throw new InputError(`${device.name} runs ${device.target}, not ${flags.target}`);
+  }
+  return device;
+}
+
 export default defineCommand({
   usage: '[name] [argument..]',
   summary: 'Run a half-precision intrinsic on the simulator, or list them with their costs',
@@ -119,7 +143,8 @@ export default defineCommand({
     'of them, the low one first: 1.5,2. With - as the one argument, each line of standard input ' +
     'is a row of hex operands, and gets a line with the result in hex.',
   options: {
-    ...DEVICE_OPTIONS,
+    device: MACHINE_OPTIONS.device,
+    set: MACHINE_OPTIONS.set,
     ...TARGET_OPTION,
     'save-include': {
       type: 'string',
@@ -143,7 +168,7 @@ export default defineCommand({
       else writeAtomically(path, includeText());
       return EXIT_OK;
     }
-    const device = chooseDevice(flags, flags.target);
+    const device = await chooseDevice(flags, terminal);
     const output = { terminal, json: flags.json };
     if (name === undefined) list(device, output);
     else if (words.join(' ') === '-') await filter(findIntrinsic(name), device, output);

@@ -82,13 +82,15 @@ export function evaluate(
   });
   const args = [{ kind: 'pointer', address: records.address }] as const;
   const request = { grid: [waves, 1, 1], block: [LANES, 1, 1], args } as const;
-  gpu.start(gpu.load(program), request, sink).advance(Infinity);
+  const module = gpu.load(program);
+  gpu.start(module, request, sink).advance(Infinity);
   const after = view();
   const width = bitWidth(intrinsic.output);
   const results = rows.map((_, lane) =>
     BigInt.asUintN(width, after.getBigUint64(4 * lane * RECORD_WORDS, true)),
   );
   gpu.free(records);
+  gpu.free(module.allocation);
   return results;
 }
 
@@ -116,6 +118,6 @@ function measure(kernel: IntrinsicKernel, gpu: Gpu): Cost {
 
 /** Finds intrinsics' costs on a device. */
 export function costsOn(device: Device): (intrinsic: Intrinsic) => Cost {
-  const gpu = new Gpu(device, { backEnd: 'plain' });
+  const gpu = new Gpu(device);
   return (intrinsic) => measure(buildKernel(intrinsic, device.target), gpu);
 }

@@ -1,5 +1,7 @@
 // Operands and results as people write them, and as bits.
 import { type Diagnostic, InputError } from '../../isa/errors.ts';
+import { parseNumber, rangeOf } from '../../sim/data/elements.ts';
+import type { ElementType } from '../../sim/job.ts';
 import { ARGUMENT_NAMES, C_TYPES, signature } from './catalogue.ts';
 import type { Intrinsic, OperandType } from './lowerings/lowering.ts';
 import { bitsOfValue, valueOfBits } from './reference/rounding.ts';
@@ -40,20 +42,9 @@ function encode(type: 'f16' | 'f32', value: number): bigint {
   return BigInt(floatBits[0]);
 }
 
-function rangeOf(type: OperandType): [bigint, bigint] {
-  const count = 1n << BigInt(WIDTHS[type]);
-  return type.startsWith('i') ? [-count / 2n, count / 2n - 1n] : [0n, count - 1n];
-}
-
 function fromHex(type: OperandType, text: string): bigint | undefined {
   const digits = /^(?:0x)?0*([\da-f]{1,16})$/i.exec(text)?.[1];
   return digits && digits.length <= WIDTHS[type] / 4 ? BigInt(`0x${digits}`) : undefined;
-}
-
-function parseFloatingPoint(text: string): number | undefined {
-  if (/^[-+]?nan$/i.test(text)) return Number.NaN;
-  if (/^[-+]?inf(inity)?$/i.test(text)) return text.startsWith('-') ? -Infinity : Infinity;
-  return /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i.test(text) ? Number(text) : undefined;
 }
 
 function parseValue(type: OperandType, text: string): bigint | undefined {
@@ -63,23 +54,21 @@ function parseValue(type: OperandType, text: string): bigint | undefined {
     if (x === undefined || y === undefined || surplus.length > 0) return undefined;
     return (y << BigInt(WIDTHS[element])) | x;
   }
-  if (/^0x/i.test(text)) return fromHex(type, text);
-  if (element) return undefined;
-  if (type === 'f16' || type === 'f32') {
-    const value = parseFloatingPoint(text);
-    return value === undefined ? undefined : encode(type, value);
-  }
-  if (!/^[-+]?\d{1,30}$/.test(text)) return undefined;
-  const [min, max] = rangeOf(type);
-  const value = BigInt(text);
-  return value >= min && value <= max ? BigInt.asUintN(WIDTHS[type], value) : undefined;
+  // Bits have no sign.
+  if (/0x/i.test(text)) return fromHex(type, text);
+  const value = element ? undefined : parseNumber(text);
+  if (value === undefined) return undefined;
+  if (type === 'f16' || type === 'f32') return encode(type, Number(value));
+  if (typeof value === 'number' && !Number.isSafeInteger(value)) return undefined;
+  const [min, max] = rangeOf(type as ElementType);
+  return value >= min && value <= max ? BigInt.asUintN(WIDTHS[type], BigInt(value)) : undefined;
 }
 
 function howToWrite(type: OperandType): string {
   const bits = `up to ${WIDTHS[type] / 4} hex digits after 0x`;
   if (elementOf(type)) return `two numbers, the low one first, as in 1.5,2; or ${bits}`;
   if (type.startsWith('f')) return `a number such as -1.5, 6e-8, inf or nan; or ${bits}`;
-  return `a whole number from ${rangeOf(type).join(' to ')}, or ${bits}`;
+  return `a whole number from ${rangeOf(type as ElementType).join(' to ')}, or ${bits}`;
 }
 
 const LONGEST_QUOTED = 40;
@@ -111,7 +100,7 @@ export function parseArguments(intrinsic: Intrinsic, words: readonly string[]): 
   return operands;
 }
 
-export const MOST_ROWS = 2 ** 22;
+const MOST_ROWS = 2 ** 22;
 const MOST_PROBLEMS = 20;
 
 /** Reads a row of hex operands from each line that is not blank. */
@@ -158,7 +147,7 @@ function formatFloat(type: 'f16' | 'f32', bits: bigint): string {
 }
 
 /** In the form that `parseArguments` reads. */
-export function formatValue(type: OperandType, bits: bigint): string {
+export function formatOperand(type: OperandType, bits: bigint): string {
   const element = elementOf(type);
   if (element) {
     const width = WIDTHS[element];

@@ -59,20 +59,12 @@ function read(wave) {
   return { vgprs, exec: pair(EXEC), vcc: pair(VCC), mask: pair(MASK), scalar: pair(SCALAR) };
 }
 
-const LOADS_PER_GPU = 2000;
-const machines = new Map();
+const gpus = new Map();
 
-/** A GPU is reused, but not for ever: it keeps every program that it has loaded. */
 function gpuFor(target, backEnd) {
   const key = `${target} ${backEnd}`;
-  if (!(machines.get(key)?.loads < LOADS_PER_GPU)) {
-    machines.set(key, {
-      gpu: new Gpu(defaultDevice(target), { functional: true, backEnd }),
-      loads: 0,
-    });
-  }
-  machines.get(key).loads++;
-  return machines.get(key).gpu;
+  if (!gpus.has(key)) gpus.set(key, new Gpu(defaultDevice(target), { functional: true, backEnd }));
+  return gpus.get(key);
 }
 
 /** Gives each wave's state after the program, in the shape of its state before. */
@@ -97,6 +89,7 @@ export function run(program, backEnd, waves) {
       .advance(Infinity);
   } finally {
     gpu.free(records);
+    gpu.free(module.allocation);
   }
   return after;
 }
