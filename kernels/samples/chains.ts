@@ -16,10 +16,10 @@ import {
   MAX_WORDS,
   mapDistinct,
   pointers,
-  randomFractions,
   u32,
 } from './data.ts';
-import { FLOAT, HALF, HALF2, type Precision } from './precision.ts';
+import { FLOAT, HALF, HALF2, type MultiplyAdd, type Precision } from './precision.ts';
+import { randomFractions } from './random.ts';
 import {
   type Constant,
   defineSample,
@@ -33,14 +33,14 @@ import {
 const FACTOR = 15 / 16;
 const STEPS_A_PASS = 8;
 const MAX_DEPTH = 2 ** 20;
-/** Four waves on each SIMD of a Vega 64. */
-const PAIRS = { unit: 'pairs', defaultSize: 2 ** 16, maxSize: MAX_WORDS / 2 };
+/** Eight waves on each SIMD of a Vega 64. */
+const PAIRS = { unit: 'pairs', defaultSize: 2 ** 17, maxSize: MAX_WORDS / 2 };
 
 function depth(meaning: string, byDefault: number, min = 1): Constant {
   return { meaning, default: byDefault, min, max: MAX_DEPTH };
 }
 
-function chain(x: Elements, steps: number, fma: Precision['fma']): Elements {
+function chain(x: Elements, steps: number, fma: MultiplyAdd): Elements {
   return mapDistinct(x, (start) => {
     let y = start;
     for (let step = 0; step < steps; step++) {
@@ -53,20 +53,20 @@ function chain(x: Elements, steps: number, fma: Precision['fma']): Elements {
 }
 
 function fmaRecipe(precision: Precision): Omit<Recipe, 'text'> {
-  const { name, type, width, fma, argument } = precision;
+  const { name, type, width, fmaOn, argument } = precision;
   return {
     name: `fma-${name}`,
     summary: `A chain of fused multiply-adds in ${name}`,
     unit: 'elements',
-    defaultSize: 2 * PAIRS.defaultSize,
+    defaultSize: 2 ** 18,
     maxSize: MAX_WORDS,
-    constants: { DEPTH: depth('multiply-adds for each element', 1536, 0) },
-    plan({ size, seed, constants }): Plan {
+    constants: { DEPTH: depth('multiply-adds for each element', 1024, 0) },
+    plan({ size, seed, target, constants }): Plan {
       const x = randomFractions(seed);
       return {
         buffers: { x: input(type, size, x), y: { type, count: size } },
         launches: [launch(size / width, [...pointers('x', 'y'), u32(size), argument(FACTOR)])],
-        expect: { y: expected(type, size, chain(x, constants.DEPTH, fma)) },
+        expect: { y: expected(type, size, chain(x, constants.DEPTH, fmaOn(target))) },
       };
     },
   };
@@ -79,7 +79,7 @@ function exp2({ name, type, round }: Precision, text: string): Sample {
     ...PAIRS,
     name: `exp2-${name}`,
     summary: `exp2(x) + 1 in ${name}`,
-    constants: { DEPTH: depth('times that each result is worked out', 256) },
+    constants: { DEPTH: depth('times that each result is worked out', 32) },
     text,
     plan({ size, seed }): Plan {
       const x = randomFractions(seed);
@@ -95,26 +95,26 @@ function exp2({ name, type, round }: Precision, text: string): Sample {
   });
 }
 
-function convert({ name, fma, argument }: Precision, text: string, summary: string): Sample {
+function convert({ name, fmaOn, argument }: Precision, text: string, summary: string): Sample {
   return defineSample({
     ...PAIRS,
     name: `convert-${name}`,
     summary,
     constants: { DEPTH: depth('multiply-adds for each element', 192) },
     text,
-    plan({ size, seed, constants }): Plan {
+    plan({ size, seed, target, constants }): Plan {
       const x = randomFractions(seed);
       return {
         buffers: { x: input('f32', 2 * size, x), y: { type: 'f32', count: 2 * size } },
         launches: [launch(size, [...pointers('x', 'y'), u32(size), argument(FACTOR)])],
-        expect: { y: expected('f32', 2 * size, chain(x, constants.DEPTH, fma)) },
+        expect: { y: expected('f32', 2 * size, chain(x, constants.DEPTH, fmaOn(target))) },
       };
     },
   });
 }
 
 function muladd(fused: boolean): Sample {
-  const step: Precision['fma'] = fused ? HALF.fma : (a, b, c) => HALF.round(HALF.round(a * b) + c);
+  const unfused: MultiplyAdd = (a, b, c) => HALF.round(HALF.round(a * b) + c);
   return defineSample({
     ...PAIRS,
     name: fused ? 'muladd-fused' : 'muladd-unfused',
@@ -122,8 +122,9 @@ function muladd(fused: boolean): Sample {
     constants: { PASSES: depth(`passes of ${STEPS_A_PASS} steps`, 128) },
     text: muladdText,
     symbols: { FUSED: Number(fused) },
-    plan({ size, seed, constants }): Plan {
+    plan({ size, seed, target, constants }): Plan {
       const x = randomFractions(seed);
+      const step = fused ? HALF.fmaOn(target) : unfused;
       return {
         buffers: { x: input('f16', 2 * size, x), y: { type: 'f16', count: 2 * size } },
         launches: [launch(size, [...pointers('x', 'y'), u32(size), HALF2.argument(FACTOR)])],

@@ -2,25 +2,20 @@
 import dotFloat from './asm/dot-float.s?raw';
 import dotHalf from './asm/dot-half.s?raw';
 import dotHalf2 from './asm/dot-half2.s?raw';
-import {
-  BLOCK,
-  type Elements,
-  expected,
-  input,
-  launch,
-  MAX_WORDS,
-  pointers,
-  randomFractions,
-  u32,
-} from './data.ts';
-import { FLOAT, HALF, HALF2, type Precision } from './precision.ts';
+import { BLOCK, type Elements, expected, input, launch, MAX_WORDS, pointers, u32 } from './data.ts';
+import { FLOAT, HALF, HALF2, type MultiplyAdd, type Precision } from './precision.ts';
+import { randomFractions } from './random.ts';
 import { defineSample, type Plan, type Sample, type SampleGroup } from './sample.ts';
 
-/** Elements for each block. It is the same in every precision, so that partial sums compare. */
-const CHUNK = 4096;
+/**
+ * Elements for each block: the same in every precision, so that partial sums compare, and not a
+ * power of two, which would start all the blocks on the same few memory channels.
+ */
+const CHUNK = 9 * 2 * BLOCK;
 
 function blockSum(
-  { width, fma, round }: Precision,
+  { width, round }: Precision,
+  fma: MultiplyAdd,
   [x, y]: readonly [Elements, Elements],
   start: number,
   end: number,
@@ -48,7 +43,8 @@ function dot(precision: Precision, text: string): Sample {
     defaultSize: 2 ** 21,
     maxSize: MAX_WORDS,
     text,
-    plan({ size, seed }): Plan {
+    plan({ size, seed, target }): Plan {
+      const fma = precision.fmaOn(target);
       const x = randomFractions(seed, 0);
       const y = randomFractions(seed, 1);
       const one = (): number => 1;
@@ -56,7 +52,7 @@ function dot(precision: Precision, text: string): Sample {
       const known: number[] = [];
       const partial = (block: number): number => {
         const start = block * CHUNK;
-        known[block] ??= blockSum(precision, [x, y], start, Math.min(size, start + CHUNK));
+        known[block] ??= blockSum(precision, fma, [x, y], start, Math.min(size, start + CHUNK));
         return known[block];
       };
       const passes = [
@@ -74,7 +70,7 @@ function dot(precision: Precision, text: string): Sample {
         launches: passes.map((pass) => ({ ...pass, lds: BLOCK * registerBytes })),
         expect: {
           partial: expected(type, blocks, partial),
-          sum: expected(type, 1, () => blockSum(precision, [partial, one], 0, blocks)),
+          sum: expected(type, 1, () => blockSum(precision, fma, [partial, one], 0, blocks)),
         },
       };
     },

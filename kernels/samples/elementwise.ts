@@ -6,8 +6,9 @@ import halfScaleText from './asm/half-scale.s?raw';
 import rcpFloat from './asm/rcp-float.s?raw';
 import rcpHalf from './asm/rcp-half.s?raw';
 import rcpHalf2 from './asm/rcp-half2.s?raw';
-import { expected, input, launch, MAX_WORDS, pointers, randomFractions, u32 } from './data.ts';
+import { expected, input, launch, MAX_WORDS, pointers, u32 } from './data.ts';
 import { FLOAT, HALF, HALF2, type Precision } from './precision.ts';
+import { randomFractions } from './random.ts';
 import { defineSample, type Plan, type Sample, type SampleGroup } from './sample.ts';
 
 /** The ramp starts again here, within half's range but past 2,048, where it begins to round. */
@@ -31,7 +32,7 @@ export const HALF_SCALE = defineSample({
   },
 });
 
-function axpy({ name, type, width, fma, argument }: Precision, text: string): Sample {
+function axpy({ name, type, width, fmaOn, argument }: Precision, text: string): Sample {
   return defineSample({
     name: `axpy-${name}`,
     summary: `y = a * x + y in ${name}`,
@@ -39,7 +40,8 @@ function axpy({ name, type, width, fma, argument }: Precision, text: string): Sa
     defaultSize: 2 ** 21,
     maxSize: MAX_WORDS,
     text,
-    plan({ size, seed }): Plan {
+    plan({ size, seed, target }): Plan {
+      const fma = fmaOn(target);
       const x = randomFractions(seed, 0);
       const y = randomFractions(seed, 1);
       const args = [...pointers('x', 'y'), u32(size), argument(AXPY_FACTOR)];

@@ -1,16 +1,8 @@
 // Samples of integer arithmetic.
 import bitExtractText from './asm/bit-extract.s?raw';
 import saluText from './asm/salu.s?raw';
-import {
-  BLOCK,
-  expected,
-  input,
-  launch,
-  MAX_WORDS,
-  pointers,
-  randomWords,
-  stridedLaunch,
-} from './data.ts';
+import { BLOCK, expected, input, launch, MAX_WORDS, pointers, stridedLaunch } from './data.ts';
+import { randomWords } from './random.ts';
 import { defineSample, type Plan, type Sample, type SampleGroup } from './sample.ts';
 
 /** Eight waves on each SIMD of a Vega 64. */

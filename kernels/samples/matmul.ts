@@ -3,8 +3,9 @@ import type { JobBuffer } from '../../sim/job.ts';
 import matmulFloat from './asm/matmul-float.s?raw';
 import matmulHalf from './asm/matmul-half.s?raw';
 import matmulHalf2 from './asm/matmul-half2.s?raw';
-import { type Elements, expected, input, pointers, randomFractions, u32 } from './data.ts';
-import { FLOAT, HALF, HALF2, type Precision } from './precision.ts';
+import { type Elements, expected, input, pointers, u32 } from './data.ts';
+import { FLOAT, HALF, HALF2, type MultiplyAdd, type Precision } from './precision.ts';
+import { randomFractions } from './random.ts';
 import { defineSample, type Plan, type Sample, type SampleGroup } from './sample.ts';
 
 const TILE = 16;
@@ -19,7 +20,7 @@ function randomMatrix(size: number, seed: number, stream: number): Elements {
   return (index) => (index % pitchOf(size) < size ? values(index) : 0);
 }
 
-function product(size: number, a: Elements, b: Elements, fma: Precision['fma']): Elements {
+function product(size: number, a: Elements, b: Elements, fma: MultiplyAdd): Elements {
   const pitch = pitchOf(size);
   let stored: Float32Array[] | undefined;
   return (index) => {
@@ -33,7 +34,7 @@ function product(size: number, a: Elements, b: Elements, fma: Precision['fma']):
   };
 }
 
-function matmul({ name, type, width, registerBytes, fma }: Precision, text: string): Sample {
+function matmul({ name, type, width, registerBytes, fmaOn }: Precision, text: string): Sample {
   return defineSample({
     name: `matmul-${name}`,
     summary: `A product of square matrices in ${name}`,
@@ -42,7 +43,7 @@ function matmul({ name, type, width, registerBytes, fma }: Precision, text: stri
     maxSize: 2048,
     needsGfx9For: width === 2 ? 'op_sel on packed instructions' : undefined,
     text,
-    plan({ size, seed }): Plan {
+    plan({ size, seed, target }): Plan {
       const pitch = pitchOf(size);
       const count = size * pitch;
       const a = randomMatrix(size, seed, 0);
@@ -63,7 +64,7 @@ function matmul({ name, type, width, registerBytes, fma }: Precision, text: stri
             args: [...pointers('a', 'b', 'c'), u32(size), u32(pitch)],
           },
         ],
-        expect: { c: expected(type, count, product(size, a, b, fma)) },
+        expect: { c: expected(type, count, product(size, a, b, fmaOn(target))) },
       };
     },
   });

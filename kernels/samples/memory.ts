@@ -10,10 +10,10 @@ import {
   MAX_WORDS,
   mapDistinct,
   pointers,
-  randomWords,
   stridedLaunch,
   u32,
 } from './data.ts';
+import { randomWords } from './random.ts';
 import { defineSample, type Plan, type Sample, type SampleGroup } from './sample.ts';
 
 const WIDEST_ACCESS = 16;

@@ -1,7 +1,10 @@
 // The three precisions that samples come in, with the arithmetic of their references.
-import { halfToNumber, numberToHalf } from '../../isa/lanes/floats.ts';
+import { numberToHalf } from '../../isa/lanes/floats.ts';
+import type { Target } from '../../isa/targets.ts';
 import type { JobArgument } from '../../sim/job.ts';
 import { u32 } from './data.ts';
+
+export type MultiplyAdd = (a: number, b: number, c: number) => number;
 
 export interface Precision {
   readonly name: 'float' | 'half' | 'half2';
@@ -10,8 +13,8 @@ export interface Precision {
   readonly width: 1 | 2;
   readonly registerBytes: 2 | 4;
   round(value: number): number;
-  /** `a * b + c`, rounded once. */
-  fma(a: number, b: number, c: number): number;
+  /** `a * b + c` as the kernels do it there: rounded once, except for floats on gfx803. */
+  fmaOn(target: Target): MultiplyAdd;
   /** A kernel argument with this value in each element of a register. */
   argument(value: number): JobArgument;
 }
@@ -29,8 +32,24 @@ function floatFma(a: number, b: number, c: number): number {
   return lost > 0 ? Math.max(nearest, other) : Math.min(nearest, other);
 }
 
+function floatMad(a: number, b: number, c: number): number {
+  return Math.fround(Math.fround(a * b) + c);
+}
+
+const scratch = new DataView(new ArrayBuffer(8));
+const LEAST_NORMAL_HALF = 2 ** -14;
+
+/** Adds and takes away a double whose last place is a half's. No sample overflows. */
 function roundToHalf(value: number): number {
-  return halfToNumber(numberToHalf(value));
+  scratch.setFloat64(0, Math.max(Math.abs(value), LEAST_NORMAL_HALF));
+  scratch.setUint32(0, scratch.getUint32(0) & 0x7ff00000);
+  scratch.setUint32(4, 0);
+  const shifter = scratch.getFloat64(0) * 1.5 * 2 ** 42;
+  return value + shifter - shifter || value * 0;
+}
+
+function halfFma(a: number, b: number, c: number): number {
+  return roundToHalf(a * b + c);
 }
 
 export const FLOAT: Precision = {
@@ -39,7 +58,7 @@ export const FLOAT: Precision = {
   width: 1,
   registerBytes: 4,
   round: Math.fround,
-  fma: floatFma,
+  fmaOn: (target) => (target === 'gfx803' ? floatMad : floatFma),
   argument: (value) => ({ kind: 'scalar', type: 'f32', value }),
 };
 
@@ -49,7 +68,7 @@ export const HALF: Precision = {
   width: 1,
   registerBytes: 2,
   round: roundToHalf,
-  fma: (a, b, c) => roundToHalf(a * b + c),
+  fmaOn: () => halfFma,
   argument: (value) => ({ kind: 'scalar', type: 'f16', value }),
 };
 

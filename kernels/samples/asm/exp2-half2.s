@@ -4,7 +4,7 @@
 ; Arguments: half2 *x, half2 *y, u32 n. Blocks of 256 threads, one thread a pair.
 
 .ifndef DEPTH
-.set DEPTH, 256                               ; times that each result is worked out
+.set DEPTH, 32                                ; times that each result is worked out
 .endif
 
     s_load_dwordx4 s[4:7], s[0:1], 0          ; x, y

@@ -4,7 +4,7 @@
 ; Arguments: half *x, half *y, u32 n, half a. Blocks of 256 threads, one thread an element.
 
 .ifndef DEPTH
-.set DEPTH, 1536                              ; multiply-adds for each element
+.set DEPTH, 1024                              ; multiply-adds for each element
 .endif
 
     s_load_dwordx4 s[4:7], s[0:1], 0          ; x, y
@@ -21,16 +21,16 @@
     s_waitcnt vmcnt(0)
     v_mov_b32 v2, v1                          ; y = x[i]
 
-.if DEPTH >= 8
-    s_mov_b32 s10, DEPTH / 8 - 1
+.if DEPTH >= 32
+    s_mov_b32 s10, DEPTH / 32 - 1
 chain:
-  .rept 8
+  .rept 32
     v_fma_f16 v2, v2, s9, v1                  ; one half a lane
   .endr
     s_sub_u32 s10, s10, 1
     s_cbranch_scc0 chain                      ; until the count goes below zero
 .endif
-  .rept DEPTH % 8
+  .rept DEPTH % 32
     v_fma_f16 v2, v2, s9, v1                  ; the steps left over
   .endr
 

@@ -4,7 +4,7 @@
 ; Arguments: half *x, half *y, u32 n, half2 a. Blocks of 256 threads, one thread a pair.
 
 .ifndef DEPTH
-.set DEPTH, 1536                              ; multiply-adds for each element
+.set DEPTH, 1024                              ; multiply-adds for each element
 .endif
 .ifndef ODD
 .set ODD, 0                                   ; must be 1 when n is odd
@@ -32,16 +32,16 @@
     s_waitcnt vmcnt(0)
     v_mov_b32 v3, v2                          ; y = x
 
-.if DEPTH >= 8
-    s_mov_b32 s10, DEPTH / 8 - 1
+.if DEPTH >= 32
+    s_mov_b32 s10, DEPTH / 32 - 1
 chain:
-  .rept 8
+  .rept 32
     v_pk_fma_f16 v3, v3, s9, v2               ; two halves a lane
   .endr
     s_sub_u32 s10, s10, 1
     s_cbranch_scc0 chain                      ; until the count goes below zero
 .endif
-  .rept DEPTH % 8
+  .rept DEPTH % 32
     v_pk_fma_f16 v3, v3, s9, v2               ; the steps left over
   .endr
 

@@ -4,7 +4,7 @@
 ; Arguments: half *x, half *y, u32 n, half2 a. Blocks of 256 threads, one thread a pair.
 
 .ifndef DEPTH
-.set DEPTH, 1536                              ; multiply-adds for each element
+.set DEPTH, 1024                              ; multiply-adds for each element
 .endif
 .ifndef ODD
 .set ODD, 0                                   ; must be 1 when n is odd
@@ -34,17 +34,17 @@
     v_mov_b32 v3, v2                          ; y = x
     v_mov_b32 v5, v4
 
-.if DEPTH >= 4
-    s_mov_b32 s10, DEPTH / 4 - 1
+.if DEPTH >= 16
+    s_mov_b32 s10, DEPTH / 16 - 1
 chain:
-  .rept 4
+  .rept 16
     v_fma_f16 v3, v3, s9, v2                  ; the low half
     v_fma_f16 v5, v5, s9, v4                  ; the high half
   .endr
     s_sub_u32 s10, s10, 1
     s_cbranch_scc0 chain                      ; until the count goes below zero
 .endif
-  .rept DEPTH % 4
+  .rept DEPTH % 16
     v_fma_f16 v3, v3, s9, v2                  ; the steps left over
     v_fma_f16 v5, v5, s9, v4
   .endr

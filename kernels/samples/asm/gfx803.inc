@@ -8,6 +8,11 @@
     v_add_u32_e32 \sum, vcc, \a, \b
 .endm
 
+; v_fma_f32 is slow, so compilers use v_mad_f32, which rounds the product before it adds.
+.macro v_fma_f32 result, a, b, c
+    v_mad_f32 \result, \a, \b, \c
+.endm
+
 ; There are no global_ instructions, but a buffer access also adds each lane's offset to a base.
 .macro through_buffer access, data, offset, base
     s_mov_b64 s[44:45], \base

@@ -1,0 +1,100 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { loadProgram } from '../../isa/load.ts';
+import { findSample, findSampleGroup, SAMPLES } from '../../kernels/samples/index.ts';
+import { readerOf } from '../../sim/data/elements.ts';
+import { runJob } from '../../sim/run.ts';
+import { secondsOf, sumTimings } from '../../sim/timing/launch-timing.ts';
+
+/** Short enough that one step more or less would change the result. */
+const SHORT = { DEPTH: 11, PASSES: 2, HOPS: 3, LAUNCHES: 2 };
+const SIZES = { rows: [1, 16, 35], blocks: [1, 5] };
+const USUAL_SIZES = [1, 514, 4611];
+
+function expectRight(sample, options) {
+  const defines = Object.entries(SHORT).filter(([name]) => name in sample.constants);
+  const job = sample.job({ defines: Object.fromEntries(defines), ...options });
+  const { findings, expectations } = runJob(job, { functional: true });
+  const label = JSON.stringify(options);
+  expect(findings, label).toEqual([]);
+  expect(expectations.length).toBeGreaterThan(0);
+  expect(
+    expectations.filter(({ passed }) => !passed),
+    label,
+  ).toEqual([]);
+}
+
+function valuesOf(job, name) {
+  const { type, count, bytes } = runJob(job).buffers.find((buffer) => buffer.name === name);
+  const read = readerOf(type, bytes());
+  return Array.from({ length: count }, (_, index) => read(index));
+}
+
+it.each(SAMPLES)('$name matches its reference at awkward sizes, on each target', (sample) => {
+  const sizes = SIZES[sample.unit] ?? USUAL_SIZES;
+  for (const size of sizes) expectRight(sample, { size, seed: size });
+  for (const target of sample.targets.filter((target) => target !== 'gfx900')) {
+    expectRight(sample, { size: sizes.at(-1), target });
+  }
+});
+
+it.each([
+  ['bit-extract', 140_001],
+  ['conflict-hidden', 40_001],
+])('%s strides past the end of its grid', (name, size) => {
+  expectRight(findSample(name), { size });
+});
+
+it.each([0, 1, 17, 32, 33])('the FMA chains run at a depth of %d', (depth) => {
+  for (const name of ['fma-float', 'fma-half', 'fma-half2', 'fma-split']) {
+    expectRight(findSample(name), { size: 5, defines: { DEPTH: depth } });
+  }
+});
+
+it('fails a kernel that does one step too few', () => {
+  const [right, short] = [9, 8].map((depth) =>
+    findSample('fma-half2').job({ size: 64, defines: { DEPTH: depth } }),
+  );
+  const { expectations } = runJob({ ...right, program: short.program }, { functional: true });
+  expect(expectations[0].passed).toBe(false);
+});
+
+it('half-scale turns 0, 1, 2, 3 into 0, 0.5, 1, 1.5', () => {
+  expect(valuesOf(findSample('half-scale').job(), 'y')).toEqual([0, 0.5, 1, 1.5]);
+});
+
+it('the split chain gives the bits of the packed one', () => {
+  const jobs = findSampleGroup('split').samples.map((sample) => sample.job({ size: 99 }));
+  expect(valuesOf(jobs[0], 'y')).toEqual(valuesOf(jobs[1], 'y'));
+});
+
+it("runs the primer's kernel", () => {
+  const [, text] = /```asm\n(.*?)```/s.exec(readFileSync('docs/primer.md', 'utf8'));
+  const job = { ...findSample('half-scale').job(), program: loadProgram(text, { name: 'primer' }) };
+  expect(valuesOf(job, 'y')).toEqual([0, 2, 4, 6]);
+});
+
+describe('speed-ups over float, with launch overhead', () => {
+  function speedUps(group, options) {
+    const [baseline, ...others] = findSampleGroup(group).samples.map((sample) => {
+      const { launches, device } = runJob(sample.job(options));
+      return secondsOf(sumTimings(launches.map(({ timing }) => timing)), device);
+    });
+    return others.map((seconds) => baseline / seconds);
+  }
+
+  it('the FMA chain gives half 1x and half2 2x', () => {
+    const [half, half2] = speedUps('fma');
+    expect(half).toBeCloseTo(1, 1);
+    expect(half2).toBeGreaterThan(1.8);
+    expect(half2).toBeLessThanOrEqual(2);
+  });
+
+  it('doubling 1,024 pairs is a tie', () => {
+    for (const speedUp of speedUps('double')) expect(Math.abs(speedUp - 1)).toBeLessThan(0.1);
+  });
+
+  it('doubling a million pairs is a win for half2', () => {
+    expect(speedUps('double', { size: 2 ** 20 })[1]).toBeGreaterThan(1.5);
+  });
+});
