@@ -10,7 +10,7 @@ import { isFile, readBytes, withFile, writeAtomically } from '../frame/files.ts'
 import { readCached, stampOf, writeCached } from './cache.ts';
 import { HEADERS, writeHeaders } from './headers.ts';
 import { parseMessages, unexplainedFailure } from './messages.ts';
-import { findClang, findDeviceLibraries, installedCompilers, runCompiler } from './toolchain.ts';
+import { findClang, installedCompilers, rocmFlags, runCompiler } from './toolchain.ts';
 
 export interface CompileOptions {
   readonly target: Target;
@@ -81,13 +81,12 @@ async function runClang(
   flags: readonly string[],
 ): Promise<Compiled & { inputs: string[] }> {
   const clang = await findClang();
-  const libraries = findDeviceLibraries(clang);
   const folder = withFile('write', tmpdir(), () => mkdtempSync(join(tmpdir(), 'wave64-')));
   try {
     const [assemblyFile, ruleFile] = ['device.s', 'device.d'].map((name) => join(folder, name));
     writeHeaders(folder);
     const { succeeded, output } = await runCompiler(clang, [
-      ...(libraries ? [`--rocm-device-lib-path=${libraries}`] : []),
+      ...rocmFlags(clang),
       ...flags,
       ...['-I', folder, '-o', assemblyFile],
       // The driver drops -MD from a compilation for the device alone.

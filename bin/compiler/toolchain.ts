@@ -1,5 +1,12 @@
 import { execFile } from 'node:child_process';
-import { accessSync, constants, existsSync, readdirSync, realpathSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+} from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
 import { InputError } from '../../isa/errors.ts';
 import { isFile } from '../frame/files.ts';
@@ -100,7 +107,7 @@ export async function findClang(): Promise<string> {
 }
 
 /** The folder of ROCm's device libraries, which distributions put where clang does not look. */
-export function findDeviceLibraries(clang: string): string | undefined {
+function findDeviceLibraries(clang: string): string | undefined {
   const prefix = join(realpathSync(clang), '..', '..');
   const resources = namesIn(join(prefix, 'lib', 'clang')).map((version) =>
     join(prefix, 'lib', 'clang', version),
@@ -119,6 +126,21 @@ export function findDeviceLibraries(clang: string): string | undefined {
     ...roots.map((root) => join(root, 'amdgcn', 'bitcode')),
   ];
   return folders.find((folder) => folder && existsSync(join(folder, 'ocml.bc')));
+}
+
+/** The flags that point clang at ROCm's parts, as hipcc would. */
+export function rocmFlags(clang: string): string[] {
+  const libraries = findDeviceLibraries(clang);
+  const flags = libraries ? [`--rocm-device-lib-path=${libraries}`] : [];
+  for (const root of [process.env.HIP_PATH || rocmFolder(), '/usr']) {
+    const header = join(root, 'include', 'hip', 'hip_version.h');
+    if (!isFile(header)) continue;
+    const text = readFileSync(header, 'utf8');
+    const version = [...text.matchAll(/#define HIP_VERSION_(?:MAJOR|MINOR|PATCH) (\d+)/g)];
+    const numbers = version.map(([, number]) => number).join('.');
+    return [...flags, `--rocm-path=${root}`, ...(numbers ? [`--hip-version=${numbers}`] : [])];
+  }
+  return flags;
 }
 
 export function runCompiler(compiler: string, args: readonly string[]): Promise<Outcome> {

@@ -40,9 +40,9 @@ function read(
   const assembly = new Assembly(options);
   const { input, report } = assembly;
   const text = normaliseText(content);
-  const { lines, listing } = rewriteListing(
-    splitLines(options.name, deviceAssembly(text, options)),
-  );
+  const written = splitLines(options.name, deviceAssembly(text, options));
+  const { lines, target, listing } = rewriteListing(written, assembly.target);
+  assembly.target = target ?? assembly.target;
   assembly.sources.set(options.name, text);
   defineSymbols(assembly);
   input.push({ kind: 'file', lines });

@@ -1,3 +1,4 @@
+import type { EncodedStatement } from '../encoding/statement.ts';
 import type { SourceLine } from '../program.ts';
 import type { Cursor } from '../syntax/cursor.ts';
 import type { Expression } from '../syntax/value.ts';
@@ -60,6 +61,8 @@ export class Assembly {
   readonly counters: RegisterCounters;
   readonly macros = new Map<string, Macro>();
   macroCalls = 0;
+  /** By the text of its line, each instruction that used no symbol. */
+  readonly encoded = new Map<string, EncodedStatement>();
   readonly fixups: Fixup[] = [];
   readonly branchTargets: Place[] = [];
   /** Work that needs the symbols' last values. */
@@ -108,6 +111,7 @@ export class Assembly {
 
   addFixup(kind: Fixup['kind'], offset: number, size: number, expression: Expression): void {
     const { section, position } = this;
+    section.patched.add(offset);
     this.fixups.push({ kind, section, offset, size, expression, line: position.line });
   }
 }

@@ -43,12 +43,13 @@ interface Frame extends Block {
   index: number;
   pass: number;
   bound?: Bindings;
-  /** The lines that had been expanded when this pass began. */
-  spentBefore: number;
+  /** How often its lines will be read, going by the repetitions around it. */
+  readonly expectedPasses: number;
   readonly conditions: Condition[];
 }
 
 const REFERENCE = /\\(\(\)|[@+]|[\w$.]+)/g;
+const FORECAST_MARGIN = 4;
 const NOTHING: Argument = { text: '' };
 
 function tooMuch(column?: number): FatalProblem {
@@ -108,6 +109,11 @@ export class Input {
     }
     if (call && this.spentLines + passes * lines.length > MAX_EXPANDED_LINES)
       throw tooMuch(call.column);
+    // Passes may differ from each other, so this forecast has to be far over to count.
+    const parent = this.frames.at(-1);
+    const expectedPasses = passes * (parent?.conditions.length === 0 ? parent.expectedPasses : 1);
+    if (call && expectedPasses * lines.length > FORECAST_MARGIN * MAX_EXPANDED_LINES)
+      throw tooMuch(call.column);
     if (passes === 0 || lines.length === 0) return;
     const bound = block.bindings?.(0);
     this.frames.push({
@@ -115,7 +121,7 @@ export class Input {
       index: 0,
       pass: 0,
       bound,
-      spentBefore: this.spentLines,
+      expectedPasses,
       conditions: [],
     });
   }
@@ -179,21 +185,11 @@ export class Input {
     for (const { position } of frame.conditions.splice(0)) {
       this.report.error(position, 'this .if has no .endif');
     }
-    const remaining = (frame.passes ?? 1) - ++frame.pass;
-    if (remaining === 0 || !frame.call) {
+    if (++frame.pass === (frame.passes ?? 1)) {
       this.frames.pop();
       return;
     }
-    // Nested repetitions are refused as soon as their trend is plain. A first pass may be special.
-    const { line, column } = frame.call;
-    const projected = (this.spentLines - frame.spentBefore) * remaining;
-    if (frame.pass > 1 && projected > 2 * MAX_EXPANDED_LINES) {
-      this.report.attempt(line, () => {
-        throw tooMuch(column);
-      });
-    }
     frame.index = 0;
-    frame.spentBefore = this.spentLines;
     frame.bound = frame.bindings?.(frame.pass);
   }
 }

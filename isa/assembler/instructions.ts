@@ -32,8 +32,14 @@ function originOf({ position, sourceLine }: Assembly): Origin {
 
 function encode(cursor: Cursor, assembly: Assembly): EncodedStatement {
   const { text, column } = cursor.peek();
+  const { encoded, symbols, position } = assembly;
+  const known = encoded.get(position.line.text);
+  if (known) return known;
   try {
-    return encodeStatement(cursor, assembly.target);
+    const { lookUps } = symbols;
+    const statement = encodeStatement(cursor, assembly.target);
+    if (symbols.lookUps === lookUps) encoded.set(position.line.text, statement);
+    return statement;
   } catch (problem) {
     if (!(problem instanceof SyntaxProblem) || problem.column !== column) throw problem;
     // What is no instruction may be a misspelt macro.

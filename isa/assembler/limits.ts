@@ -1,6 +1,7 @@
 import { SyntaxProblem } from '../syntax/problem.ts';
 
 export const MAX_SOURCE_CHARACTERS = 64 * 2 ** 20;
+export const MAX_LINE_LENGTH = 2 ** 20;
 export const MAX_MACRO_DEPTH = 100;
 export const MAX_INCLUDE_DEPTH = 32;
 /** What macros, repetitions and includes may add to a file, all told. */

@@ -21,11 +21,16 @@ function positionOf(
 }
 
 /** The `s_add_u32` that forms an address outside the listing from `s_getpc_b64` and a number. */
-function strayAddress(code: readonly Instruction[], size: number): Instruction | undefined {
+function strayAddress(
+  code: readonly Instruction[],
+  { size, patched }: SectionBuilder,
+): Instruction | undefined {
   return code.find(({ row, operands: { src1 }, address }, index) => {
     if (row.name !== 's_add_u32' || code[index - 1]?.row.name !== 's_getpc_b64') return false;
-    const target = src1?.kind === 'constant' ? address + (src1.low | 0) : 0;
-    return target < 0 || target >= size;
+    if (src1?.kind !== 'constant' || patched.has(address + 4)) return false;
+    // In the listing of an object that is not yet linked, the distance is still 0.
+    const distance = src1.low | 0;
+    return distance === 0 || address + distance < 0 || address + distance >= size;
   });
 }
 
@@ -59,7 +64,7 @@ export function checkListing(
       cure,
     );
   }
-  const stray = strayAddress(code, section.size);
+  const stray = strayAddress(code, section);
   if (stray) {
     const cure = "use the code object itself, or the compiler's -S output";
     report.error(

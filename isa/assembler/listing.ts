@@ -1,7 +1,9 @@
 import { decode } from '../encoding/decode.ts';
 import { print } from '../encoding/print.ts';
+import { InputError } from '../errors.ts';
 import { ByteWriter } from '../object/bytes.ts';
-import type { Target } from '../targets.ts';
+import { notSimulated, processorOfTriple, targetOf } from '../object/processors.ts';
+import { TARGETS, type Target } from '../targets.ts';
 import type { Line, WrittenLine } from './lines.ts';
 
 /* Turns what llvm-objdump and Compiler Explorer show back into assembly, line for line. */
@@ -11,8 +13,19 @@ const DUMP_HEADING =
   /^(\S.*:\s+file format \S+\s*|Disassembly of section .*|\s+\.\.\.\s*|\.\/?|\/\/.*)$/;
 const DUMP_LABEL = /^(?:[\da-f]{8,16} )?(?:<(.+)>|([\w.$]+)):\s*$/i;
 const DEMANGLED_LABEL = /^([A-Za-z_(][^;"]*[\w)>]):\s*(?:;.*|\/\/.*)?$/;
+const METADATA_DIRECTIVE = /^\s*\.\w+_metadata\b/i;
+const METADATA_START = /^(---\s*$|amdhsa\.\w+:|\s*\.\w+_metadata\b)/i;
+const METADATA_SCRAP = /^(---|\.\.\.|amdhsa\.\w+:|\s*- |\s+\.\w+:)/;
 const LONGEST_LABEL = 4096;
 const MOST_DEMANGLED_LABELS = 1000;
+
+export interface Listing {
+  readonly lines: WrittenLine[];
+  /** The target that it shows itself to be for. */
+  readonly target?: Target;
+  /** Whether it is plainly a compiler's work. */
+  readonly listing: boolean;
+}
 
 function quoted(name: string): string {
   return `"${name.replace(/["\\]/g, '\\$&')}"`;
@@ -56,17 +69,43 @@ function withQuotedNames(lines: readonly WrittenLine[], names: readonly string[]
   const pattern = new RegExp(`(?<![\\w.$])(${escaped.join('|')})(\\.[\\w.]+)?(?!\\w)`, 'g');
   let inMetadata = false;
   return lines.map((line) => {
-    if (/^\s*\.\w+_metadata\b/.test(line.text)) inMetadata = !line.text.includes('.end_');
+    if (METADATA_DIRECTIVE.test(line.text)) inMetadata = !line.text.includes('.end_');
     return inMetadata ? line : { ...line, text: line.text.replace(pattern, quoted) };
   });
 }
 
-/** The lines as assembly, and whether they were plainly a compiler's listing. */
-export function rewriteListing(lines: WrittenLine[]): { lines: WrittenLine[]; listing: boolean } {
-  if (lines.some(({ text }) => DUMPED.test(text))) return { lines: fromDump(lines), listing: true };
+/** llvm-objdump names no target, but the encodings that it shows fit one best. */
+function targetOfDump(lines: readonly WrittenLine[], preferred: Target): Target {
+  const misfits = (target: Target): number =>
+    lines.filter((line) => line.dumped && !listedEncoding(line, target)).length;
+  if (misfits(preferred) === 0) return preferred;
+  const candidates = [preferred, ...TARGETS];
+  const counts = candidates.map(misfits);
+  return candidates[counts.indexOf(Math.min(...counts))];
+}
+
+/** A filter that drops lines starting with a dot leaves scraps of the metadata behind. */
+function withoutMetadataScraps(lines: WrittenLine[]): Pick<Listing, 'lines' | 'target'> {
+  const start = lines.findIndex(({ text }) => METADATA_START.test(text));
+  if (start < 0 || METADATA_DIRECTIVE.test(lines[start].text)) return { lines };
+  const named = lines.find(({ text }) => text.startsWith('amdhsa.target:'));
+  const processor = processorOfTriple(named?.text ?? '');
+  const target = processor && targetOf(processor, undefined);
+  if (processor && !target)
+    throw new InputError({ file: named?.file, line: named?.line, ...notSimulated(processor) });
+  const kept = lines.filter(({ text }, index) => index < start || !METADATA_SCRAP.test(text));
+  return { lines: kept, target: target || undefined };
+}
+
+export function rewriteListing(written: WrittenLine[], preferred: Target): Listing {
+  if (written.some(({ text }) => DUMPED.test(text))) {
+    const lines = fromDump(written);
+    return { lines, target: targetOfDump(lines, preferred), listing: true };
+  }
+  const { lines, target } = withoutMetadataScraps(written);
   const names = lines.map(demangledLabel).filter((name) => name !== undefined);
-  if (names.length === 0) return { lines, listing: false };
-  return { lines: withQuotedNames(lines, names), listing: true };
+  if (names.length === 0) return { lines, target, listing: target !== undefined };
+  return { lines: withQuotedNames(lines, names), target, listing: true };
 }
 
 /**

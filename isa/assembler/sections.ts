@@ -16,6 +16,8 @@ export class SectionBuilder {
   alignment: number;
   readonly origins = new Map<number, Origin>();
   readonly instructions: Range[] = [];
+  /** The offsets that expressions fill in. */
+  readonly patched = new Set<number>();
   private readonly writer = new ByteWriter();
 
   constructor(
@@ -50,7 +52,9 @@ export class SectionBuilder {
   }
 
   append(bytes: Uint8Array): number {
-    return this.fill(bytes.length, bytes);
+    if (this.kind === 'zeros' || this.kind === 'discarded') return this.fill(bytes.length, bytes);
+    this.grow(bytes.length, true);
+    return this.writer.append(bytes).size - bytes.length;
   }
 
   /** Code is padded with `s_nop`, unless a pattern is given. */

@@ -11,6 +11,7 @@ import { callMacro, MACRO_DIRECTIVES } from './directives/macros.ts';
 import { isIgnored, REMARK_DIRECTIVES } from './directives/remarks.ts';
 import { TARGET_DIRECTIVES } from './directives/target.ts';
 import { assembleInstruction, emitInstruction } from './instructions.ts';
+import { FatalProblem, MAX_LINE_LENGTH } from './limits.ts';
 import { isCommentLine, type Line, leadingDirective } from './lines.ts';
 import { listedEncoding } from './listing.ts';
 
@@ -101,6 +102,9 @@ export function assembleLine(line: Line, assembly: Assembly): void {
   if (input.skipping) return;
   // Most of a file compiled with -g is data that is never loaded.
   if (directive && directive in DATA_DIRECTIVES && COMPILER_NOTES.test(section.name)) return;
+  if (line.text.length > MAX_LINE_LENGTH) {
+    throw new FatalProblem(`this line is longer than the limit of ${MAX_LINE_LENGTH} characters`);
+  }
   if (isCommentLine(line)) {
     const hint = 'use .set, .include and .ifdef';
     if (PREPROCESSOR.test(line.text))

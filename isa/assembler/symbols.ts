@@ -23,6 +23,8 @@ export function isDefined({ place, value, ldsAlignment }: TableSymbol): boolean 
 }
 
 export class SymbolTable implements Scope {
+  /** Counts every use of a symbol, to tell whether a statement depends on any. */
+  lookUps = 0;
   private readonly byName = new Map<string, TableSymbol>();
   /** For each number, its latest label and the one that `f` refers to. */
   private readonly numbered = new Map<number, { back?: TableSymbol; forward?: TableSymbol }>();
@@ -42,6 +44,7 @@ export class SymbolTable implements Scope {
   }
 
   symbol(name: string, column?: number): TableSymbol {
+    this.lookUps++;
     if (name === '.') return { name, place: this.here() };
     this.touch(name);
     const numeric = name[0] <= '9' && NUMERIC_REFERENCE.exec(name);

@@ -55,14 +55,14 @@ export function toObject(assembly: Assembly, references: readonly Reference[]): 
     converted.set(symbol, result);
     return result;
   };
+  for (const symbol of assembly.symbols.all) {
+    if (convert(symbol).section === 'undefined' && !symbol.addressTaken) converted.delete(symbol);
+  }
   const relocations = references.map(({ section, symbol, ...rest }) => ({
     ...rest,
     section: indices.get(section.index) as number,
     symbol: convert(symbol),
   }));
-  for (const symbol of assembly.symbols.all) {
-    if (convert(symbol).section === 'undefined' && !symbol.addressTaken) converted.delete(symbol);
-  }
   const { options, target, version, metadata, sources, report } = assembly;
   const sections = loaded.map(({ name, kind, alignment, bytes, size, origins }): Section => {
     return { name, kind, alignment, bytes, size, origins };

@@ -1,0 +1,117 @@
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
+import { afterEach, describe, expect, it, vi } from 'vitest';
+import { compileSource, isSourceFile } from '../../bin/compiler/index.ts';
+import { disassemble } from '../../isa/disassemble.ts';
+import { fixture, fixturePath, hex, load } from '../assembler/support.ts';
+import { folderWith } from '../support/cli.ts';
+import { findTool, withTools } from '../support/tools.ts';
+
+afterEach(() => vi.unstubAllEnvs());
+
+function project(files) {
+  const path = folderWith(files);
+  vi.stubEnv('WAVE64_CACHE', path('cache'));
+  return path;
+}
+
+const compile = (path, ...flags) => compileSource(path, { target: 'gfx900', flags });
+const failureOf = (path) =>
+  compile(path).then(
+    () => [],
+    (error) => error.diagnostics,
+  );
+const codeOf = ({ code, image }) =>
+  code.map(({ start, end }) => hex(image.subarray(start, end))).join();
+
+describe('without a compiler', () => {
+  it('knows source by its name', () => {
+    expect(['a.hip', 'b.CL', 'c.cu', 'd.s', 'e.hsaco'].map(isSourceFile)).toEqual([
+      true,
+      true,
+      true,
+      false,
+      false,
+    ]);
+  });
+
+  it('gives the command that installs one', async () => {
+    const path = project({ 'k.hip': '' });
+    for (const name of ['PATH', 'ROCM_PATH']) vi.stubEnv(name, path());
+    vi.stubEnv('WAVE64_CLANG', '');
+    expect(await failureOf(path('k.hip'))).toMatchObject([
+      { hint: expect.stringContaining('apt-get install clang') },
+    ]);
+  });
+
+  it('says when the chosen one is not there', async () => {
+    const path = project({ 'k.hip': '' });
+    vi.stubEnv('WAVE64_CLANG', path('clang'));
+    expect((await failureOf(path('k.hip')))[0].message).toContain('WAVE64_CLANG');
+  });
+});
+
+withTools('clang-19', 'hipcc')('with a compiler', () => {
+  it('gives the code of a plain compilation, with lines of the source file alone', async () => {
+    project();
+    vi.stubEnv('WAVE64_CLANG', 'clang-19');
+    const path = fixturePath('corpus/haxpy/kernel.hip');
+    const program = await compile(path);
+    expect(codeOf(program)).toBe(codeOf(load(fixture('corpus/haxpy/gfx900.s'))));
+    expect([...program.sources.keys()]).toEqual([path]);
+    const { address } = disassemble(program).find(({ row }) => row.name === 'v_pk_fma_f16');
+    const { line } = program.origins.get(address).source;
+    expect(program.sources.get(path).split('\n')[line - 1]).toContain('__hfma2');
+  });
+
+  it('compiles a CUDA kernel, through hipcc too', async () => {
+    const path = project({
+      'k.cu': `#include <cuda_fp16.h>
+        template <class T> __global__ void twice(T* x) { x[threadIdx.x] += x[threadIdx.x]; }
+        template __global__ void twice(half2*);`,
+    });
+    vi.stubEnv('WAVE64_CLANG', 'hipcc');
+    const program = await compile(path('k.cu'));
+    expect(program.kernels.map(({ plainName }) => plainName)).toEqual(['twice<__half2>']);
+    expect(disassemble(program).map(({ row }) => row.name)).toContain('v_pk_add_f16');
+  });
+
+  it('compiles again only when the source, a header or a flag changes', async () => {
+    const path = project({
+      'my headers/size.h': '#define SIZE 16',
+      'k.cl':
+        '#include "size.h"\nkernel __attribute__((reqd_work_group_size(SIZE, ROWS, 1))) void k() {}',
+    });
+    const counting = `#!/bin/sh\n[ "$1" = --print-targets ] || printf x >> '${path('runs')}'\nexec ${findTool('clang-19')} "$@"`;
+    writeFileSync(path('clang'), counting);
+    chmodSync(path('clang'), 0o755);
+    vi.stubEnv('WAVE64_CLANG', path('clang'));
+    const blockAndRuns = async (rows) => {
+      const { kernels } = await compile(path('k.cl'), `-I${path('my headers')}`, `-DROWS=${rows}`);
+      return [...kernels[0].requiredBlock.slice(0, 2), readFileSync(path('runs')).length];
+    };
+    expect(await blockAndRuns(1)).toEqual([16, 1, 1]);
+    expect(await blockAndRuns(1)).toEqual([16, 1, 1]);
+    expect(await blockAndRuns(2)).toEqual([16, 2, 2]);
+    writeFileSync(path('my headers/size.h'), '#define SIZE 32');
+    expect(await blockAndRuns(2)).toEqual([32, 2, 3]);
+  });
+
+  it.each(['utf8', 'utf16le'])(
+    "gives the compiler's errors as diagnostics, for %s",
+    async (encoding) => {
+      const source = '  x[get_global_id(0)] = missing;';
+      const path = project({
+        'k.cl': Buffer.from(`\ufeffkernel void k(global int* x) {\r\n${source}\r\n}`, encoding),
+      });
+      expect(await failureOf(path('k.cl'))).toMatchObject([
+        {
+          file: path('k.cl'),
+          line: 2,
+          column: 25,
+          source,
+          message: expect.stringContaining('missing'),
+        },
+      ]);
+    },
+  );
+});
