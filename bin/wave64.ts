@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import commands from 'wave64:commands';
 import { hostStreams } from './frame/host.ts';
 import { main } from './frame/main.ts';

@@ -1,7 +1,8 @@
 // Bundles the command line and the library into dist/, so that a run loads few files.
+import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
-import { bundleOptions, nodeOptions } from './bundle.mjs';
+import { bundleOptions, nodeOptions, scriptOptions } from './bundle.mjs';
 
 const present = (entries) => entries.filter((entry) => existsSync(entry.in));
 const workers = existsSync('bin/workers') ? readdirSync('bin/workers') : [];
@@ -11,10 +12,16 @@ for (const name of existsSync('dist') ? readdirSync('dist') : []) {
 }
 
 await Promise.all([
+  build({ ...scriptOptions, entryPoints: ['bin/wave64.ts'], outfile: 'dist/cli.js' }),
+  build({
+    ...bundleOptions,
+    platform: 'node',
+    entryPoints: ['bin/launcher.ts'],
+    outfile: 'dist/wave64.js',
+  }),
   build({
     ...nodeOptions,
     entryPoints: present([
-      { in: 'bin/wave64.ts', out: 'wave64' },
       ...workers.map((file) => ({ in: `bin/workers/${file}`, out: file.replace(/\.ts$/, '') })),
     ]),
     splitting: true,
@@ -31,4 +38,6 @@ await Promise.all([
     outdir: 'dist',
   }),
 ]);
-if (existsSync('dist/wave64.js')) chmodSync('dist/wave64.js', 0o755);
+chmodSync('dist/wave64.js', 0o755);
+// Without the cache, the command line only starts more slowly.
+spawnSync(process.execPath, ['scripts/code-cache.mjs'], { stdio: 'ignore' });

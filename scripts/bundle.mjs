@@ -46,3 +46,17 @@ export const nodeOptions = {
 const require = requireFrom(import.meta.url);`,
   },
 };
+
+/**
+ * The command line as one function, which bin/launcher.ts calls: V8 can cache a script's code, but
+ * Node 20 cannot cache a module's. It cannot use top-level await, and `import()` of a user's
+ * module needs a `file:` URL.
+ */
+export const scriptOptions = {
+  ...nodeOptions,
+  format: 'cjs',
+  supported: { 'dynamic-import': false },
+  define: { 'import.meta.url': 'launcherUrl' },
+  banner: { js: "(function (require, launcherUrl) {'use strict';" },
+  footer: { js: '})' },
+};

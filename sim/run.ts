@@ -19,7 +19,7 @@ import type { PlacedLaunch } from './launch/launches.ts';
 import type { Device } from './timing/device.ts';
 import { defaultDevice } from './timing/devices.ts';
 import { LaunchTotals } from './totals.ts';
-import { unsupportedIn } from './unsupported.ts';
+import { warningsFor } from './warnings.ts';
 
 /** A sink that hears every launch, and says what it found wrong. */
 export interface Checker extends Sink {
@@ -70,7 +70,7 @@ export function wavesOf({ grid, block }: JobLaunch): number {
 /** A run that pauses whenever its driver likes. Making one throws if any launch is wrong. */
 export class JobRun {
   readonly device: Device;
-  /** Instructions that the kernels could reach and would stop at. */
+  /** Such as instructions that the kernels could reach and would stop at. */
   readonly warnings: readonly Diagnostic[];
   private readonly gpu: Gpu;
   private readonly module: Module;
@@ -96,8 +96,11 @@ export class JobRun {
     }
     for (const name of Object.keys(job.expect ?? {})) this.allocationOf(name);
     this.requests = this.validate(launches);
-    const kernels = new Set(launches.map(({ kernel }) => findKernel(program, kernel)));
-    this.warnings = [...kernels].flatMap((kernel) => unsupportedIn(program, kernel));
+    const kernels = launches.map(({ kernel }) => findKernel(program, kernel));
+    this.warnings = [...new Set(kernels)].flatMap((kernel) => {
+      const own = launches.filter((_, entry) => kernels[entry] === kernel);
+      return warningsFor(program, kernel, own);
+    });
     for (const [name, { initialise }] of Object.entries(buffers)) {
       initialise?.(this.gpu.bytes(this.allocationOf(name)));
     }

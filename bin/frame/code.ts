@@ -4,16 +4,15 @@ import { InputError } from '../../isa/errors.ts';
 import { loadProgram } from '../../isa/load.ts';
 import type { Program } from '../../isa/program.ts';
 import { decodeText } from '../../isa/syntax/text.ts';
-import type { Target } from '../../isa/targets.ts';
+import { DEFAULT_TARGET, type Target } from '../../isa/targets.ts';
 import { builtinInclude } from '../../kernels/half/includes.ts';
 import { type Defines, numericDefines } from '../../sim/launch/defines.ts';
 import type { Options } from '../commands/command.ts';
+import { compileSource, isSourceFile } from '../compiler/index.ts';
 import { isFile, readBytes } from './files.ts';
 import type { Input, Terminal } from './terminal.ts';
 
 const group = 'Code';
-
-export const isSourceFile = (path: string): boolean => /\.(?:hip|cl|cu)$/i.test(path);
 
 export const CODE_OPTIONS = {
   define: {
@@ -96,5 +95,8 @@ export async function loadCode(
   terminal: Terminal,
 ): Promise<Program> {
   if (!isSourceFile(path)) return programFrom(await terminal.read(path), settings);
-  throw new InputError(`${path} is source, and this build cannot compile source`);
+  const { target = DEFAULT_TARGET, defines = {}, compilerFlags = [] } = settings;
+  const flags = Object.entries(defines).map(([name, value]) => `-D${name}=${value}`);
+  terminal.log.info({ path, target }, 'compiling');
+  return await compileSource(path, { target, flags: [...flags, ...compilerFlags] });
 }

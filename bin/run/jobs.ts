@@ -8,11 +8,11 @@ import type { Sample } from '../../kernels/samples/index.ts';
 import type { Job } from '../../sim/job.ts';
 import { numericDefines } from '../../sim/launch/defines.ts';
 import type { LaunchPlan } from '../../sim/launch/read.ts';
+import { isSourceFile } from '../compiler/index.ts';
 import {
   besideFile,
   type CodeSettings,
   codeSettings,
-  isSourceFile,
   loadCode,
   programFrom,
 } from '../frame/code.ts';

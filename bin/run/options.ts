@@ -64,8 +64,7 @@ export const LISTING_OPTION = grouped('Output', {
   listing: {
     type: 'string',
     choices: ['full', 'hot', 'none'],
-    default: 'full',
-    describe: 'How much of the listing to show',
+    describe: 'How much of the listing to show; all of it, unless steps are listed',
   },
 });
 

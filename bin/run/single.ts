@@ -83,7 +83,8 @@ export async function runOne(
     const { counters, as: format } = flags;
     const listsSteps = follow?.steps !== 0;
     const registers = flags.registers || !listsSteps;
-    const view = { listing: trace?.listing, counters, format, lanes, steps: listsSteps, registers };
+    const listing = trace?.listing ?? (follow && listsSteps ? 'none' : 'full');
+    const view = { listing, counters, format, lanes, steps: listsSteps, registers };
     terminal.print(viewReport(report, view, terminal));
   }
   tellFailures(report, job.program, terminal);

@@ -9,7 +9,7 @@ import { FLOAT_TYPES, type Roofline } from '../../traces/throughput.ts';
 import { table } from '../frame/table.ts';
 import { printable } from '../frame/text.ts';
 import { bytes, counted, flops, gauge, percent, rounded, time, whole } from './numbers.ts';
-import type { Style } from './style.ts';
+import { type Style, sections } from './style.ts';
 
 type Row = readonly [label: string, text: string];
 
@@ -160,13 +160,18 @@ export function viewLaunch(
 }
 
 export function viewCounters({ counters }: Timed, { chalk, width }: Style): string[] {
-  const rows = COUNTER_NAMES.flatMap((name) => {
-    const { unit, description, formula }: Counter = COUNTERS[name];
+  const rows = COUNTER_NAMES.map((name) => {
+    const { unit, description }: Counter = COUNTERS[name];
     const value = unit === '%' ? counters[name].toFixed(1) : whole(counters[name]);
-    const meaning = unit === '4 cycles' ? `${description}, in fours of cycles` : description;
-    const row = [name, value, unit === '4 cycles' ? '' : unit, meaning];
-    return formula ? [row, ['', '', '', chalk.dim(formula)]] : [row];
+    return [name, value, unit === '4 cycles' ? '×4' : unit, description];
   });
   const head = ['counter', 'value', '', 'meaning'];
-  return table(rows, { head, align: 'lrll', indent: 2, width, headStyle: chalk.dim });
+  const formulas = COUNTER_NAMES.flatMap((name) => {
+    const { formula }: Counter = COUNTERS[name];
+    return formula ? [[name, `= ${formula}`]] : [];
+  });
+  return sections(
+    table(rows, { head, align: 'lrll', indent: 2, width, headStyle: chalk.dim }),
+    table(formulas, { indent: 2, width }).map((line) => chalk.dim(line)),
+  );
 }

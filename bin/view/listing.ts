@@ -33,7 +33,7 @@ const FEWEST_HOT = 3;
 const NOTABLE_SHARE = 0.01;
 const SHORTEST_FOLD = 4;
 const BAR_WIDTH = 4;
-const REASON_WIDTH = 24;
+const REASON_WIDTH = 26;
 const MEMORY_ROWS = 8;
 const WAITS = ['vmcnt', 'lgkmcnt', 'drain', 'barrier'];
 
@@ -188,12 +188,11 @@ export function viewListing(
   detail: ListingDetail,
   style: Style,
 ): string[] {
-  if (detail === 'none') return [];
   const [head, placeOf] = placeNamer(instructions);
   const entries = entriesOf(instructions, placeOf);
   // The heading above has named the kernel already.
   const unlabelled = entries.map((entry, at) =>
-    at === 0 && entry.label && entry.label.length > 16 ? { ...entry, label: undefined } : entry,
+    at === 0 && entry.label ? { ...entry, label: undefined } : entry,
   );
   return viewEntries(unlabelled, [head, 'instruction'], detail, style);
 }
@@ -203,7 +202,6 @@ export function viewSourceLines(
   detail: ListingDetail,
   style: Style,
 ): string[] {
-  if (detail === 'none') return [];
   const entries = lines.map((each, at) => ({
     ...each,
     place: String(each.line || ''),
@@ -230,19 +228,19 @@ export function viewAccesses(
   const mean = (sum: number, count: number): string =>
     sum === 0 ? '·' : sum % count === 0 ? String(sum / count) : rounded(sum / count);
   const rows = accesses.map((each) => {
-    const [level, issues] = Object.entries(each.levels).sort((a, b) => b[1] - a[1])[0];
-    const share = issues < each.count ? ` ${percent(issues / each.count)}` : '';
+    const levels = Object.entries(each.levels).filter(([, issues]) => issues >= 0.05 * each.count);
+    const names = levels.map(([level]) => (level === 'scalar' ? level : level.toUpperCase()));
     return [
       placeOf(each),
       compact(each.waitCycles),
       percent(each.waitCycles / total),
       compact(each.latency),
-      level === 'lds' ? '·' : mean(each.requests, each.count),
+      mean(each.requests, each.count),
       mean(each.conflictCycles, each.count),
-      (level === 'scalar' ? level : level.toUpperCase()) + share,
+      names.join('/'),
     ];
   });
-  const head = [place, 'waited', 'share', 'latency', 'requests', 'conflicts', 'from'];
+  const head = [place, 'waited for', 'share', 'latency', 'requests', 'conflicts', 'served by'];
   const lines = table(rows, { head, align: 'rrrrrrl', indent: 2 });
   const start = Math.max(...lines.map((line) => line.length)) + 2;
   const texts = ['memory instruction', ...accesses.map(({ text }) => text)];

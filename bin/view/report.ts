@@ -54,10 +54,10 @@ function viewKernel(
   const listed = instructions && listing !== 'none';
   return sections(
     listed ? heading : [...heading, ...summary],
-    instructions && viewListing(instructions, listing, style),
-    sourceLines && viewSourceLines(sourceLines, listing, style),
-    instructions && !brief && viewAccesses(instructions, style),
-    instructions && !brief && timed && viewStalls(timed, style),
+    listed && viewListing(instructions, listing, style),
+    listed && sourceLines && viewSourceLines(sourceLines, listing, style),
+    listed && !brief && viewAccesses(instructions, style),
+    listed && !brief && timed && viewStalls(timed, style),
     listed && summary,
     view.counters && timed && viewCounters(timed, style),
     wave && [

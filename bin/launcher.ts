@@ -1,0 +1,25 @@
+#!/usr/bin/env node
+// Starts the bundled command line from V8's code cache, which the build makes. Compiling the
+// bundle would otherwise be most of a small run. Another version of Node just ignores the cache.
+import { createRequire } from 'node:module';
+
+const load = createRequire(import.meta.url);
+// Importing these would load all their lazy parts too.
+const { existsSync, readFileSync } = load('node:fs') as typeof import('node:fs');
+const { Script } = load('node:vm') as typeof import('node:vm');
+
+/** A script cannot `import()`, so the bundle calls this instead, and awaits what it gives. */
+function requireOrImport(name: string): unknown {
+  if (!name.startsWith('file:')) return load(name);
+  const loading = import(name);
+  // biome-ignore lint/suspicious/noThenProperty: the bundle copies a module's own properties
+  return { then: loading.then.bind(loading) };
+}
+
+const bundle = new URL('cli.js', import.meta.url);
+const cache = new URL('cli.cache', import.meta.url);
+const script = new Script(readFileSync(bundle, 'utf8'), {
+  filename: 'dist/cli.js',
+  cachedData: existsSync(cache) ? readFileSync(cache) : undefined,
+});
+script.runInThisContext()(requireOrImport, import.meta.url);

@@ -1,0 +1,51 @@
+// What only a real process shows: pipes, signals and the built launcher.
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { build } from 'esbuild';
+import { describe, expect, test } from 'vitest';
+import { nodeOptions } from '../../scripts/bundle.mjs';
+import { folderWith } from '../support/cli.ts';
+
+const PROGRAM = 'dist/wave64.js';
+const LONG_JSON = 'trace matmul-half2 --size 16 --wave 0 --steps 1000 --json'.split(' ');
+const run = (args, env = {}) =>
+  spawnSync(process.execPath, [PROGRAM, ...args], { encoding: 'utf8', env, maxBuffer: 2 ** 28 });
+
+describe('the built program', () => {
+  test('its JSON is whole, through a pipe, however long', () => {
+    const { status, stdout, stderr } = run(LONG_JSON);
+    expect([status, stderr]).toEqual([0, '']);
+    expect(stdout.length).toBeGreaterThan(2 ** 16);
+    expect(JSON.parse(stdout).schema).toBe(1);
+  });
+
+  test('a reader that leaves early ends it quietly', async () => {
+    const child = spawn(process.execPath, [PROGRAM, ...LONG_JSON]);
+    child.stdout.destroy();
+    const [stderr, [status]] = await Promise.all([child.stderr.toArray(), once(child, 'close')]);
+    expect([status, stderr]).toEqual([0, []]);
+  });
+
+  test('NO_COLOR wins', () => {
+    expect(run(['--help'], { FORCE_COLOR: '1' }).stdout).toContain('\x1b[');
+    expect(run(['--help'], { FORCE_COLOR: '1', NO_COLOR: '1' }).stdout).not.toContain('\x1b');
+  });
+});
+
+test('Ctrl-C leaves no unfinished file', async () => {
+  const path = folderWith({
+    'write.ts': `import { OutputFile } from ${JSON.stringify(resolve('bin/frame/files.ts'))};
+      new OutputFile(process.argv[2]).write('half');
+      console.log('writing');
+      setInterval(() => {}, 1000);`,
+  });
+  await build({ ...nodeOptions, entryPoints: [path('write.ts')], outfile: path('write.mjs') });
+  const child = spawn(process.execPath, [path('write.mjs'), path('out/x.npy')]);
+  await once(child.stdout, 'data');
+  const during = readdirSync(path('out'));
+  child.kill('SIGINT');
+  expect(await once(child, 'close')).toEqual([null, 'SIGINT']);
+  expect([during.length, readdirSync(path('out'))]).toEqual([1, []]);
+});
