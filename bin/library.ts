@@ -1,5 +1,6 @@
 // What `wave64 run` and `wave64 trace` do, for programs. It runs in Node and in browsers alike.
 import { didYouMean, InputError } from '../isa/errors.ts';
+import { type Checks, loadCheckers } from '../sim/checkers.ts';
 import type { Device } from '../sim/timing/device.ts';
 import { defaultDevice, findDevice, parseDevice, withOverrides } from '../sim/timing/devices.ts';
 import { SCHEDULER_NAMES, type SchedulerName } from '../sim/timing/options.ts';
@@ -11,7 +12,7 @@ import { type BufferArray, copyOut, jobFrom, type Work } from './library/work.ts
 export type { Report, Work };
 export { InputError };
 
-export interface Options {
+export interface Options extends Checks {
   /** A board's name, or what a device file holds. The default is the first for the code's target. */
   readonly device?: string | Readonly<Record<string, string | number>>;
   /** Device parameters to change. */
@@ -43,6 +44,8 @@ const OPTION_NAMES = [
   'scheduler',
   'whatIf',
   'functional',
+  'check',
+  'checkFp16',
   'maxInstructions',
   'follow',
   'signal',
@@ -87,6 +90,7 @@ async function simulate(work: Work, options: Options, profile: boolean): Promise
     whatIf,
     functional,
     maxInstructions,
+    checkers: (await loadCheckers(options))(),
     profile,
     follow,
     trackProgress: onProgress !== undefined,

@@ -1,6 +1,6 @@
 // A job from start to end: its buffers, its launches in order, then its expectations.
 import { type Diagnostic, didYouMean, InputError } from '../isa/errors.ts';
-import { findKernel } from '../isa/load.ts';
+import { findKernel, type LoadedProgram } from '../isa/load.ts';
 import { LANES } from '../isa/targets.ts';
 import { sizeOf } from './data/elements.ts';
 import { checkExpectation, type ExpectationResult } from './data/expect.ts';
@@ -70,7 +70,7 @@ export function wavesOf({ grid, block }: JobLaunch): number {
 /** A run that pauses whenever its driver likes. Making one throws if any launch is wrong. */
 export class JobRun {
   readonly device: Device;
-  /** Such as instructions that the kernels could reach and would stop at. */
+  /** The assembler's or compiler's, and instructions that the kernels could reach and would stop at. */
   readonly warnings: readonly Diagnostic[];
   private readonly gpu: Gpu;
   private readonly module: Module;
@@ -97,10 +97,11 @@ export class JobRun {
     for (const name of Object.keys(job.expect ?? {})) this.allocationOf(name);
     this.requests = this.validate(launches);
     const kernels = launches.map(({ kernel }) => findKernel(program, kernel));
-    this.warnings = [...new Set(kernels)].flatMap((kernel) => {
+    const ofKernels = [...new Set(kernels)].flatMap((kernel) => {
       const own = launches.filter((_, entry) => kernels[entry] === kernel);
       return warningsFor(program, kernel, own);
     });
+    this.warnings = [...((program as Partial<LoadedProgram>).warnings ?? []), ...ofKernels];
     for (const [name, { initialise }] of Object.entries(buffers)) {
       initialise?.(this.gpu.bytes(this.allocationOf(name)));
     }

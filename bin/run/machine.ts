@@ -2,7 +2,7 @@
 import { InputError } from '../../isa/errors.ts';
 import { decodeText } from '../../isa/syntax/text.ts';
 import type { Target } from '../../isa/targets.ts';
-import type { Checker } from '../../sim/run.ts';
+import { loadCheckers } from '../../sim/checkers.ts';
 import type { Device } from '../../sim/timing/device.ts';
 import {
   builtinDevice,
@@ -41,20 +41,24 @@ function parseSettings(settings: readonly string[]): Record<string, string> {
   return Object.fromEntries(entries);
 }
 
-function checkersFor({ check }: MachineFlags): Checker[] {
-  if (check) throw new InputError('--check is not available: this build has no checkers');
-  return [];
-}
-
-export async function readMachine(flags: MachineFlags, terminal: Terminal): Promise<Machine> {
-  const { functional, scheduler, 'what-if': whatIf, 'max-instructions': maxInstructions } = flags;
+export async function readMachine(
+  flags: Partial<MachineFlags>,
+  terminal: Terminal,
+): Promise<Machine> {
+  const {
+    functional,
+    scheduler,
+    'what-if': whatIf = [],
+    'max-instructions': maxInstructions,
+  } = flags;
   if (functional && (scheduler || whatIf.length > 0)) {
     const flag = scheduler ? '--scheduler' : '--what-if';
     throw new InputError(`${flag} changes only the timing, which --functional leaves out`);
   }
   if (maxInstructions === 0) throw new InputError('--max-instructions must be at least 1');
   const chosen = flags.device === undefined ? undefined : await readDevice(flags.device, terminal);
-  const settings = parseSettings(flags.set);
+  const settings = parseSettings(flags.set ?? []);
+  const newCheckers = await loadCheckers({ check: flags.check, checkFp16: flags['check-fp16'] });
   return {
     target: chosen?.target,
     optionsFor: (target) => ({
@@ -63,7 +67,7 @@ export async function readMachine(flags: MachineFlags, terminal: Terminal): Prom
       maxInstructions,
       timing: { scheduler },
       whatIf,
-      checkers: checkersFor(flags),
+      checkers: newCheckers(),
     }),
   };
 }

@@ -44,6 +44,7 @@ export const MACHINE_OPTIONS = grouped('Machine', {
   'what-if': { type: 'string', array: true, choices: WHAT_IFS, describe: 'Take a cost away' },
   functional: { type: 'boolean', describe: 'Results only, no timing' },
   check: { type: 'boolean', describe: 'Also look for races, missing waits and the like' },
+  'check-fp16': { type: 'boolean', describe: 'Report the first fp16 overflow and the first NaN' },
   'max-instructions': {
     type: 'count',
     describe: 'Stop a launch after this many wave-instructions',

@@ -21,7 +21,13 @@ function expectOnlySinesWrong({ expectations }, saved) {
 
 async function report(command, kernel, build, ...flags) {
   const saved = folderWith();
-  const files = [`${CORPUS}/${kernel}`, '--code', `${CORPUS}/${kernel}/${build}`, '--save', saved()];
+  const files = [
+    `${CORPUS}/${kernel}`,
+    '--code',
+    `${CORPUS}/${kernel}/${build}`,
+    '--save',
+    saved(),
+  ];
   const { stdout, stderr } = await wave64([command, ...files, '--json', ...flags]);
   expect(stdout, stderr).not.toBe('');
   const result = JSON.parse(stdout);
@@ -46,6 +52,8 @@ describe.each(readdirSync(CORPUS))('%s', (kernel) => {
   });
 
   test('gives them without timing too', async () => {
-    expect(await report('run', kernel, 'gfx900.hsaco', '--functional')).not.toHaveProperty('cycles');
+    expect(await report('run', kernel, 'gfx900.hsaco', '--functional')).not.toHaveProperty(
+      'cycles',
+    );
   });
 });

@@ -108,6 +108,18 @@ describe('run', () => {
     expect(stderr).toMatch(/warning: .*0xffffffff/);
   });
 
+  test('checks are made on request, and what they find exits with 1', async () => {
+    const input = 'v_pk_mul_f16 v2, v1, v1\nv_mov_b32 v3, v9\nds_write_b32 v3, v2\n';
+    const kinds = async (flag) => {
+      const line = `run - --lds 64 --reg v1=f16x2:300 --json ${flag}`;
+      const { status, stdout } = await wave64(line, { input });
+      return [status, ...JSON.parse(stdout).findings.map(({ kind }) => kind)];
+    };
+    expect(await kinds('--functional')).toEqual([0]);
+    expect(await kinds('--check')).toEqual([1, 'uninitialised']);
+    expect(await kinds('--check-fp16')).toEqual([1, 'fp16-overflow']);
+  });
+
   test("code that names no target takes the device's", async () => {
     const input = 'v_dot2_f32_f16 v1, v0, v0, v0\ns_endpgm\n';
     const path = folderWith({ 'mine.json': { extends: 'mi50', cus: 2 } });
@@ -184,7 +196,7 @@ describe('cases from the field', () => {
     expect(status).toBe(0);
     expect(stderr).toMatch(/warning: saxpy seems to take arguments.*--arg/s);
     const args = '--arg f32:2 --arg x=f32:4:ramp --arg y=f32:4 --arg i32:4 --expect y=0,2,4,6';
-    expect(await wave64(`run - ${args}`, { input })).toMatchObject({ status: 0, stderr: '' });
+    expect((await wave64(`run - ${args}`, { input })).stdout).toContain('✓ as expected');
   });
 });
 
