@@ -20,9 +20,9 @@ export interface Coding {
   readonly fromCode: (code: number) => number;
 }
 
-export const DIRECT: Coding = { toCode: (value) => value, fromCode: (code) => code };
+const DIRECT: Coding = { toCode: (value) => value, fromCode: (code) => code };
 
-export const VGPR_INDEX: Coding = {
+const VGPR_INDEX: Coding = {
   toCode: (value) => value + FIRST_VGPR,
   fromCode: (code) => code - FIRST_VGPR,
 };

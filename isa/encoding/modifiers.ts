@@ -138,7 +138,7 @@ export const MODIFIER_SYNTAX: Readonly<Record<ModifierSyntax, Syntax>> = {
 };
 
 /** Modifiers that are one word. `no` before one clears it. */
-export const FLAGS = ['clamp', 'glc', 'slc', 'gds', 'lds', 'tfe', 'offen', 'idxen'];
+const FLAGS = ['clamp', 'glc', 'slc', 'gds', 'lds', 'tfe', 'offen', 'idxen'];
 
 const SAME_NAME = `offset offset0 offset1 op_sel op_sel_hi neg_lo neg_hi dst_sel dst_unused src0_sel
   src1_sel row_mask bank_mask bound_ctrl`;

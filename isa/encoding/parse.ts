@@ -36,8 +36,7 @@ export interface WrittenModifier {
 export interface Written {
   readonly operands: readonly WrittenOperand[];
   readonly modifiers: readonly WrittenModifier[];
-  /** Where the mnemonic and the line's end are. */
-  readonly column: number;
+
   readonly endColumn: number;
 }
 
@@ -160,7 +159,7 @@ function parseModifier(
 
 /** Reads from the mnemonic to the end of the line. Commas are optional, as they are to LLVM. */
 export function parseWritten(cursor: Cursor, layouts: readonly Layout[]): Written {
-  const { text: mnemonic, column } = cursor.next();
+  const { text: mnemonic } = cursor.next();
   const operands: WrittenOperand[] = [];
   const modifiers: WrittenModifier[] = [];
   while (!cursor.atEnd) {
@@ -176,5 +175,5 @@ export function parseWritten(cursor: Cursor, layouts: readonly Layout[]): Writte
     } else operands.push(parseOperand(cursor, layouts[0], operands.length));
     cursor.accept(',');
   }
-  return { operands, modifiers, column, endColumn: cursor.peek().column };
+  return { operands, modifiers, endColumn: cursor.peek().column };
 }

@@ -103,7 +103,7 @@ function fits(layout: Layout, words: readonly number[]): boolean {
   );
 }
 
-export function hasLiteral(layout: Layout, words: readonly number[]): boolean {
+function hasLiteral(layout: Layout, words: readonly number[]): boolean {
   return layout.operands.some(
     (operand) =>
       operand.kind === 'literal' ||

@@ -70,13 +70,11 @@ export function scalarMemoryLayouts(row: Signature, target: Target): Layout[] {
   const signed = isGfx9(target) && !isBuffer;
   const syntax = signed ? 'signedOffset' : 'unsignedOffset';
   const field = signed ? SMEM.offset : SMEM.offset.slice(0, 20);
+  const unusedSign = isGfx9(target) ? SMEM.offset.slice(field.length) : [];
   const register = (at: Field): OperandLayout => value(offset, at, ['sgpr']);
   const variant = (immediate: number, second: number, parts: LayoutParts): Layout =>
     makeLayout(row, target, {
-      modifierBits: [
-        ...SMEM.glc,
-        ...(immediate && isGfx9(target) ? SMEM.offset.slice(20) : []),
-      ].filter((bit) => !field.includes(bit)),
+      modifierBits: [...SMEM.glc, ...(immediate ? unusedSign : [])],
       fixed: [
         [SMEM.hasImmediate, immediate],
         [isGfx9(target) ? SMEM.hasOffsetRegister : [], second],

@@ -49,14 +49,11 @@ const ADDRESSING: Partial<Record<Format, string>> = {
 
 function placeModifiers(draft: Draft, written: Written): Mismatch | undefined {
   const { layout, words } = draft;
-  for (const { name, word, value, column } of written.modifiers) {
+  for (const { name, word, column } of written.modifiers) {
     const modifier = layout.modifiers.find((known) => known.name === name);
     // A flag that only other layouts have may still be cleared.
-    if (
-      modifier ||
-      (value === 0 && word === `no${name}` && layout.form === 'native' && name !== 'clamp')
-    )
-      continue;
+    const cleared = word === `no${name}` && name !== 'clamp';
+    if (modifier || cleared) continue;
     const others = written.modifiers
       .filter((other) => other.name !== name)
       .map((other) => other.word);

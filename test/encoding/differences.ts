@@ -20,6 +20,8 @@ const MISASSEMBLED = [
   // A read-only source lands in a 7-bit field, or is a destination.
   /^\w+ (hwreg.*|v[^,]*, |\d+, )?(src_)?(scc|vccz|execz|shared_base|private_limit|pops_\w+)\b.*: expected (an|a pair of) SGPR/,
   /^(s_\w*(load|store|atomic|probe|discard|movrels|join)|global_|scratch_).*(scc|vccz|execz|shared_base|private_limit|pops_)/,
+  // An integer exponent is taken for an f16.
+  /^v_ldexp_f16.*: \S+ needs a literal/,
   // The modifier is dropped.
   /sext\(-?\d.*takes no sext/,
   /^v_div_scale.*takes no abs/,
