@@ -112,11 +112,11 @@ function chooseConstant(
   if (constant.inline !== undefined) return { code: constant.inline, count: 1 };
   if (accepts.includes('literal')) return { code: LITERAL, count: 1, literal: constant.literal };
   const short = ['VOP1', 'VOP2', 'VOPC'].includes(row.format) && !row.traits.includes('singleForm');
-  const cure = short ? 'make it the first source of the 32-bit form, or move' : 'move';
+  const rule = short ? '; only the first source of the 32-bit form can be a literal' : '';
   return {
     message: `${written.value} needs a literal, and this operand takes only the inline constants ${INLINE_CONSTANTS}`,
     column,
-    hint: `${cure} it to a register first`,
+    hint: `move it to a register first${rule}`,
   };
 }
 

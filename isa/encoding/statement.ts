@@ -42,6 +42,7 @@ const OPERANDS_FIT = 100;
 const PREFERRED = 0.5;
 
 const ADDRESSING: Partial<Record<Format, string>> = {
+  SMEM: 'the offset is a number or an SGPR',
   GLOBAL: 'the address is a pair of VGPRs with off, or one VGPR added to a pair of SGPRs',
   SCRATCH: 'the address is a VGPR or an SGPR, and the other is off',
   MUBUF: 'the address is off, or a VGPR for each of idxen and offen',
@@ -97,10 +98,11 @@ function placeOperands(draft: Draft, written: Written): Failure | undefined {
   if (mismatches.length === 0) return undefined;
   const [{ message, column, hint, slot }] = mismatches;
   const isAddress = slot === 'address';
+  const isOffset = slot === undefined && mismatches.length === 1;
   return {
     message,
     column,
-    hint: hint ?? (isAddress ? ADDRESSING[draft.layout.row.format] : undefined),
+    hint: hint ?? (isAddress || isOffset ? ADDRESSING[draft.layout.row.format] : undefined),
     // The base tells the kind of address that was meant, so the address is the one to blame.
     progress: COUNT_FITS + operands.length - mismatches.length + (isAddress ? PREFERRED : 0),
   };
