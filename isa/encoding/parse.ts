@@ -89,7 +89,7 @@ function parseSource(cursor: Cursor, layout: Layout): WrittenOperand {
   const abs = !sext && (opens(acceptCall(cursor, 'abs'), ')') || opens(cursor.accept('|'), '|'));
   const term = parseTerm(cursor, layout, closers[0] === '|');
   for (const closer of closers) cursor.expect(closer);
-  return { ...term, column, neg, abs, sext };
+  return { column, neg, abs, sext, ...term };
 }
 
 function parseOperand(cursor: Cursor, layout: Layout, index: number): WrittenOperand {
@@ -102,7 +102,7 @@ function parseOperand(cursor: Cursor, layout: Layout, index: number): WrittenOpe
       return { kind: 'symbolic', syntax, value: symbolic.parse(cursor, layout.target), column };
     }
     // A label may have any name, `S1` included.
-    if (syntax === 'label') return { ...parseNumber(cursor, false), column };
+    if (syntax === 'label') return { column, ...parseNumber(cursor, false) };
   }
   const hasAddress = layout.operands.some(({ slot }) => slot === 'address');
   if (hasAddress && cursor.accept('off')) return { kind: 'off', column };

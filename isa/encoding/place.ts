@@ -131,7 +131,7 @@ function placeValue(
       : chooseConstant(draft.layout, operand, written);
   if ('message' in choice) return choice;
   writeField(draft.words, operand.field, operand.coding.fromCode(choice.code));
-  draft.placed.push({ ...choice, operand, column: written.column });
+  draft.placed.push({ operand, column: written.column, ...choice });
   return undefined;
 }
 

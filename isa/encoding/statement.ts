@@ -93,7 +93,7 @@ function placeOperands(draft: Draft, written: Written): Failure | undefined {
   if (!operands) return { ...wrongCount(draft.layout, written), progress: MODIFIERS_FIT };
   const mismatches = operands.flatMap((operand, index) => {
     const mismatch = placeOperand(draft, operand, written.operands[index]);
-    return mismatch ? { ...mismatch, slot: operand.slot } : [];
+    return mismatch ? { slot: operand.slot, ...mismatch } : [];
   });
   if (mismatches.length === 0) return undefined;
   const [{ message, column, hint, slot }] = mismatches;
@@ -117,7 +117,7 @@ function tryLayout(layout: Layout, written: Written): Draft | Failure {
   // Operands that fit but for a flag such as `offen` or `glc` most likely lack that flag.
   const lacksFlag =
     !operands && layout.form === 'native' && modifiers?.column === written.endColumn;
-  if (modifiers) return { ...modifiers, progress: lacksFlag ? OPERANDS_FIT : 0 };
+  if (modifiers) return { progress: lacksFlag ? OPERANDS_FIT : 0, ...modifiers };
   if (operands) return operands;
   const broken = brokenRule(draft);
   return broken ? { ...broken, progress: OPERANDS_FIT } : draft;
