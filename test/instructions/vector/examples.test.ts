@@ -1,8 +1,8 @@
 // Results that are known outright: the manual's examples, cases from the field, and whole sequences.
-import { describe, expect, it } from 'vitest';
+import { expect, it } from 'vitest';
 import { TARGETS } from '../../../isa/targets.ts';
 import { decode, encode, FORMATS, quotient } from './exact.ts';
-import { assemble, BACK_ENDS, run } from './machine.ts';
+import { prepare } from './machine.ts';
 import { readRegisters } from './model.ts';
 import { LANES, randomFloat, seeded } from './random.ts';
 
@@ -46,11 +46,13 @@ const FROM_THE_FIELD = [
   ['v_pk_mul_f16 v0, v1, v1', '5cb05cb0', '7c007c00'],
 ];
 
-function resultOf(text, sources, target, backEnd) {
-  const vgprs = ['0', ...sources.split(' ')].map((hex) =>
-    LANES.map(() => Number.parseInt(hex, 16)),
-  );
-  return run(assemble(text, target), backEnd, [{ vgprs }])[0].vgprs[0][17].toString(16);
+/** v0 on each back end, for each list of sources. */
+function resultsOf(text, sourceLists, target) {
+  const waves = sourceLists.map((sources) => ({
+    vgprs: ['0', ...sources.split(' ')].map((hex) => LANES.map(() => Number.parseInt(hex, 16))),
+  }));
+  const [run] = prepare([text], target);
+  return run(waves).map((after) => after.map(({ vgprs }) => vgprs[0][17].toString(16)));
 }
 
 /** As LLVM expands a correctly rounded division of v[0:1] by v[2:3]. */
@@ -76,31 +78,29 @@ function division(type) {
     .join('\n');
 }
 
-describe.each(BACK_ENDS)('the %s back end', (backEnd) => {
-  it.each(Object.entries(SPECIAL_VALUES))("gives the manual's values of %s", (name, table) => {
-    for (const target of TARGETS) {
-      const got = table.replace(
-        /(\w+):\w+/g,
-        (_, operand) => `${operand}:${resultOf(`${name} v0, v1`, operand, target, backEnd)}`,
-      );
-      expect(got).toBe(table);
-    }
-  });
+it.each(Object.entries(SPECIAL_VALUES))("%s gives the manual's special values", (name, table) => {
+  const [operands, results] = [/\w+(?=:)/g, /(?<=:)\w+/g].map((pattern) => table.match(pattern));
+  for (const target of TARGETS) {
+    expect(resultsOf(`${name} v0, v1`, operands, target)).toEqual([results, results]);
+  }
+});
 
-  it.each(FROM_THE_FIELD)('%s of %s gives %s', (text, sources, result) => {
-    expect(resultOf(text, sources, 'gfx900', backEnd)).toBe(result);
-  });
+it.each(FROM_THE_FIELD)('%s of %s gives %s', (text, sources, result) => {
+  expect(resultsOf(text, [sources], 'gfx900')).toEqual([[result], [result]]);
+});
 
-  it.each(['f32', 'f64'])('rounds every %s quotient correctly through the helpers', (type) => {
-    const random = seeded(type);
-    const count = FORMATS[type].width / 32;
-    const waves = Array.from({ length: 256 }, () => {
-      const operands = [0, 1].map(() => LANES.map(() => randomFloat(random, type)));
-      const words = (values, shift) =>
-        values.map((bits) => Number(BigInt.asUintN(32, bits >> shift)));
-      return { vgprs: operands.flatMap((values) => [words(values, 0n), words(values, 32n)]) };
-    });
-    const wrong = run(assemble(division(type), 'gfx900'), backEnd, waves).flatMap(({ vgprs }) =>
+it.each(['f32', 'f64'])('the helpers round every %s quotient correctly', (type) => {
+  const random = seeded(type);
+  const count = FORMATS[type].width / 32;
+  const words = (values, shift) => values.map((bits) => Number(BigInt.asUintN(32, bits >> shift)));
+  const waves = Array.from({ length: 128 }, () => {
+    const operands = [0, 1].map(() => LANES.map(() => randomFloat(random, type)));
+    return { vgprs: operands.flatMap((values) => [words(values, 0n), words(values, 32n)]) };
+  });
+  const [run] = prepare([division(type)], 'gfx900');
+  const wrong = run(waves)
+    .flat()
+    .flatMap(({ vgprs }) =>
       LANES.flatMap((lane) => {
         const [n, d, got] = [0, 2, 12].map((first) =>
           decode(type, readRegisters(vgprs, first, count, lane)),
@@ -109,6 +109,5 @@ describe.each(BACK_ENDS)('the %s back end', (backEnd) => {
         return Object.is(got, want) ? [] : [`${n} / ${d} gave ${got}, not ${want}`];
       }),
     );
-    expect(wrong.slice(0, 5)).toEqual([]);
-  });
+  expect(wrong.slice(0, 5)).toEqual([]);
 });

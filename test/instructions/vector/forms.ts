@@ -83,6 +83,24 @@ function randomDpp(random) {
   return { control, rowMask: mask(), bankMask: mask(), boundControl: random.flip() };
 }
 
+function hasHalves({ sources, mixed, dot }, index) {
+  return widthOf(sources[index]) === 16 || mixed || (dot === 2 && index < 2);
+}
+
+/** Whether a form has a modifier to which the manual gives no meaning there. LLVM takes many. */
+export function mayBeRefused(oracle, { omod, clamp, dstHigh, sources }) {
+  const { name, result, halves } = oracle;
+  const saturates = isFloat(result) || /_(add|sub|mul_[iu]|mad|m?q?sad|dot)/.test(name);
+  const isInteger = (i) => /^[iu]/.test(oracle.sources[i]) && name !== 'v_dot2_f32_f16';
+  return (
+    (omod && !isFloat(result)) ||
+    (clamp && !saturates) ||
+    (dstHigh && (halves || widthOf(result) !== 16)) ||
+    sources.some(({ neg, negHi }, i) => (neg || negHi) && isInteger(i)) ||
+    sources.some(({ opSel, opSelHi }, i) => (opSel || opSelHi === false) && !hasHalves(oracle, i))
+  );
+}
+
 /** The first form is the plain one. `format` is the instruction's shortest encoding. */
 export function formsOf(oracle, format, random) {
   const isShort = !format.startsWith('VOP3');
@@ -105,7 +123,10 @@ export function formsOf(oracle, format, random) {
       i === index ? { vgpr: undefined, ...make(type) } : {};
   const takesSigns = (type) => isFloat(type) || type === 'b32';
   const signs = (type) => (takesSigns(type) ? { neg: flip(), abs: flip() } : {});
-  const halves = () => ({ opSel: flip(), opSelHi: flip() });
+  const halves = (_type, i) =>
+    hasHalves(oracle, i) || !random.below(4)
+      ? { opSel: flip(), opSelHi: flip() }
+      : { opSel: false, opSelHi: true };
   const selects = (type) => ({
     select: pick(widthOf(type) === 16 && flip() ? ['WORD_0', 'WORD_1'] : Object.keys(SELECTS)),
     ...(isFloat(type) ? signs(type) : { sext: flip() }),
@@ -150,12 +171,12 @@ export function formsOf(oracle, format, random) {
   if (isPacked)
     forms.push(
       long({}, halves),
-      long({}, () => ({ ...halves(), neg: flip(), negHi: flip() })),
+      long({}, (type, i) => ({ ...halves(type, i), neg: flip(), negHi: flip() })),
     );
   else if (oracle.mixed)
     forms.push(
       long({}, halves),
-      long({ clamp: flip() }, (type) => ({ ...halves(), ...signs(type) })),
+      long({ clamp: flip() }, (type, i) => ({ ...halves(type, i), ...signs(type) })),
     );
   else {
     forms.push(
@@ -165,7 +186,7 @@ export function formsOf(oracle, format, random) {
     if (!isShort)
       forms.push(
         ...[false, true].map((dstHigh) =>
-          long({ dstHigh }, (type) => ({ opSel: flip(), ...signs(type) })),
+          long({ dstHigh }, (type, i) => ({ opSel: halves(type, i).opSel, ...signs(type) })),
         ),
       );
   }

@@ -2,7 +2,7 @@
 import { describe, expect, it } from 'vitest';
 import { findRow } from '../../../isa/table/index.ts';
 import { TARGETS } from '../../../isa/targets.ts';
-import { assemble, BACK_ENDS, run } from './machine.ts';
+import { prepare } from './machine.ts';
 import { NOT_LANEWISE } from './oracles/index.ts';
 import { LANES, seeded, VGPRS } from './random.ts';
 
@@ -75,7 +75,7 @@ describe.each(TARGETS)('%s', (target) => {
   it.each(CASES.filter(({ name }) => findRow(name, target)))('$text', ({ text, change }) => {
     const wanted = structuredClone(WAVES);
     for (const [i, wave] of WAVES.entries()) change(wanted[i], wave);
-    const program = assemble(`s_mov_b32 m0, 3\ns_nop 0\n${text}`, target);
-    for (const backEnd of BACK_ENDS) expect(run(program, backEnd, WAVES)).toEqual(wanted);
+    const [run] = prepare([`s_mov_b32 m0, 3\ns_nop 0\n${text}`], target);
+    for (const after of run(WAVES)) expect(after).toEqual(wanted);
   });
 });

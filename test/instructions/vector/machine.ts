@@ -1,4 +1,6 @@
 // Runs a few instructions on waves whose registers are given, and reads back what they leave.
+import { onTestFinished } from 'vitest';
+import { InputError } from '../../../isa/errors.ts';
 import { loadProgram } from '../../../isa/load.ts';
 import { EXEC, VCC } from '../../../isa/registers.ts';
 import { Gpu } from '../../../sim/gpu.ts';
@@ -7,7 +9,7 @@ import { MASK, SCALAR } from './forms.ts';
 import { DEFAULT_MODE } from './model.ts';
 import { LANES, VGPRS } from './random.ts';
 
-export const BACK_ENDS = ['plain', 'simd'];
+const BACK_ENDS = ['plain', 'simd'];
 
 /** A lane's record holds its VGPRs. Lane 0's is followed by the wave's scalars. */
 const RECORD_WORDS = 32;
@@ -17,7 +19,7 @@ function prologue(target) {
   const carry = target === 'gfx803' ? '' : '_co';
   const quads = [0, 4, 8, 12];
   return `
-    s_load_dwordx2 s[4:5], s[0:1], 0x0
+    s_load_dwordx4 s[4:7], s[0:1], 0x0
     s_mul_i32 s2, s2, ${WAVE_BYTES}
     s_waitcnt lgkmcnt(0)
     s_add_u32 s4, s4, s2
@@ -31,11 +33,22 @@ function prologue(target) {
     s_setreg_b32 hwreg(HW_REG_MODE), s24
     s_mov_b64 exec, s[16:17]
     s_mov_b64 vcc, s[18:19]
-    s_nop 4`;
+    s_getpc_b64 s[8:9]
+  base:
+    s_add_u32 s8, s8, s6
+    s_addc_u32 s9, s9, 0
+    s_setpc_b64 s[8:9]`;
 }
 
-export function assemble(text, target) {
-  return loadProgram(`${prologue(target)}\n${text}\ns_endpgm`, { name: 'test.s', target });
+/** Whether the assembler takes a line. */
+export function assembles(text, target) {
+  try {
+    loadProgram(text, { name: 'line.s', target });
+    return true;
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
 }
 
 function write(
@@ -67,10 +80,7 @@ function gpuFor(target, backEnd) {
   return gpus.get(key);
 }
 
-/** Gives each wave's state after the program, in the shape of its state before. */
-export function run(program, backEnd, waves) {
-  const gpu = gpuFor(program.target, backEnd);
-  const module = gpu.load(program);
+function launch(gpu, module, offset, waves) {
   const records = gpu.allocate('records', waves.length * WAVE_BYTES);
   const { buffer, byteOffset } = gpu.bytes(records);
   waves.forEach((wave, i) => {
@@ -82,14 +92,39 @@ export function run(program, backEnd, waves) {
       after[wave.id] = read(wave);
     },
   };
-  const args = [{ kind: 'pointer', address: records.address }];
+  const args = [
+    { kind: 'pointer', address: records.address },
+    { kind: 'scalar', type: 'u64', value: BigInt(offset) },
+  ];
   try {
     gpu
       .start(module, { grid: [waves.length, 1, 1], block: [64, 1, 1], args }, sink)
       .advance(Infinity);
   } finally {
     gpu.free(records);
-    gpu.free(module.allocation);
   }
   return after;
+}
+
+/**
+ * Gives a function for each piece of assembly. It takes waves' states, and gives their states
+ * after that piece on each back end. The pieces share one program, which saves most of the time.
+ */
+export function prepare(pieces, target) {
+  const bodies = pieces.map((text, i) => `piece${i}:\n${text}\ns_endpgm`);
+  const program = loadProgram([prologue(target), ...bodies].join('\n'), { name: 'test.s', target });
+  const addressOf = (label) => program.symbols.find(({ name }) => name === label).address;
+  const loaded = BACK_ENDS.map((backEnd) => gpuFor(target, backEnd)).map((gpu) => [
+    gpu,
+    gpu.load(program),
+  ]);
+  onTestFinished(() => {
+    for (const [gpu, module] of loaded) gpu.free(module.allocation);
+  });
+  return pieces.map(
+    (_, i) => (waves) =>
+      loaded.map(([gpu, module]) =>
+        launch(gpu, module, addressOf(`piece${i}`) - addressOf('base'), waves),
+      ),
+  );
 }

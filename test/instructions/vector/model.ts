@@ -99,12 +99,16 @@ function finishFloat(value, context) {
     return allowsDenormals(context, type, OUTPUTS) ? bits : flush(type, bits);
   };
   let results = [round(value)];
-  if (omod && !ieee && !(modeField(mode, 4, type) & OUTPUTS)) {
+  const keepsDenormals =
+    modeField(mode, 4, type) & OUTPUTS && allowsDenormals(context, type, OUTPUTS);
+  if (omod && !ieee && !keepsDenormals) {
+    // No source says which counts when the mode allows denormals and the instruction does not.
+    const ignored = modeField(mode, 4, type) & OUTPUTS ? results : [];
     // The manual does not say whether it scales before or after rounding.
     const both = [value, decode(type, results[0])].map((each) =>
       flush(type, round(scaled(each, omod))),
     );
-    results = both.map((bits) => (bits === sign ? 0n : bits));
+    results = [...both.map((bits) => (bits === sign ? 0n : bits)), ...ignored];
   }
   if (!clamp) return results.map(definite);
   const one = encode(type, 1);

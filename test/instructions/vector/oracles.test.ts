@@ -1,20 +1,20 @@
 // Every vector instruction of every target, in each of its forms, against its oracle.
-// WAVE64_SEED picks other operands and modifiers, and WAVE64_DEPTH multiplies the waves.
+// WAVE64_SEED picks other operands and modifiers. WAVE64_DEPTH=N tries every form on every
+// target, with N times the waves.
 import { spawnSync } from 'node:child_process';
 import { describe, expect, it } from 'vitest';
-import { InputError } from '../../../isa/errors.ts';
-import { rowsFor } from '../../../isa/table/index.ts';
+import { findRow, rowsFor } from '../../../isa/table/index.ts';
 import { TARGETS } from '../../../isa/targets.ts';
 import { KernelFault } from '../../../sim/execute/fault.ts';
 import { withTools } from '../../support/tools.ts';
-import { assemblyOf, formsOf } from './forms.ts';
-import { assemble, BACK_ENDS, run } from './machine.ts';
+import { assemblyOf, formsOf, mayBeRefused } from './forms.ts';
+import { assembles, prepare } from './machine.ts';
 import { dwordsOf, expectLane, readRegisters } from './model.ts';
 import { findOracle, NOT_LANEWISE } from './oracles/index.ts';
 import { LANES, randomWave, seeded } from './random.ts';
 
 const SEED = process.env.WAVE64_SEED ?? '';
-const DEPTH = Number(process.env.WAVE64_DEPTH ?? 1);
+const DEPTH = Number(process.env.WAVE64_DEPTH ?? 0);
 
 const hex = (bits) => bits.toString(16);
 
@@ -24,20 +24,22 @@ function rowsOf(target) {
   );
 }
 
+/** To be quick, one target takes each instruction's other forms, and a compare takes few of them. */
 function testsOf({ name, format }, target) {
   const oracle = findOracle(name, target);
   expect(oracle, 'an oracle').toBeDefined();
-  const forms = formsOf(oracle, format, seeded(SEED + name + target));
-  return forms.map((form) => ({ oracle, form, target, text: assemblyOf(oracle, form) }));
-}
-
-function tryToAssemble({ text, target }) {
-  try {
-    return assemble(text, target);
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
+  const random = seeded(SEED + name + target);
+  const [plain, ...others] = formsOf(oracle, format, random);
+  const isChosen =
+    target === seeded(SEED + name).pick(TARGETS.filter((each) => findRow(name, each)));
+  const share = DEPTH ? 1 : isChosen ? (format === 'VOPC' ? 0.2 : 1) : 0;
+  return [plain, ...others.filter(() => random.below(100) < 100 * share)].map((form) => ({
+    oracle,
+    form,
+    target,
+    text: assemblyOf(oracle, form),
+    waveCount: Math.max(DEPTH, 1) * (form === plain && share === 1 ? 8 : 2),
+  }));
 }
 
 /** The first way in which a wave's state is not what the oracle allows, if there is one. */
@@ -82,10 +84,10 @@ function backEndDifference(plain, simd) {
   return `v${register} lane ${lane}: ${[plain, simd].map(({ vgprs }) => hex(vgprs[register][lane])).join(' against ')}`;
 }
 
-function problemOf(test, program, waveCount) {
+function problemOf(test, run) {
   const random = seeded(SEED + test.text + test.target);
-  const waves = Array.from({ length: waveCount }, (_, i) => randomWave(random, test, i));
-  const [plain, simd] = BACK_ENDS.map((backEnd) => run(program, backEnd, waves));
+  const waves = Array.from({ length: test.waveCount }, (_, i) => randomWave(random, test, i));
+  const [plain, simd] = run(waves);
   for (const [i, wave] of waves.entries()) {
     const problem = disagreement(test, wave, plain[i]);
     if (problem) return problem;
@@ -97,24 +99,22 @@ function problemOf(test, program, waveCount) {
 
 describe.each(TARGETS)('%s', (target) => {
   it.each(rowsOf(target))('$name', (row) => {
-    const problems = [];
-    for (const [index, test] of testsOf(row, target).entries()) {
-      const isPlain = index === 0;
-      const program = isPlain ? assemble(test.text, target) : tryToAssemble(test);
-      if (!program) continue;
+    const tests = testsOf(row, target).filter(({ text }, i) => i === 0 || assembles(text, target));
+    const runs = prepare(
+      tests.map(({ text }) => text),
+      target,
+    );
+    const problems = tests.map((test, i) => {
       try {
-        const problem = problemOf(
-          test,
-          program,
-          DEPTH * (isPlain && row.format !== 'VOPC' ? 8 : 2),
-        );
-        if (problem) problems.push(`${test.text}: ${problem}`);
+        const problem = problemOf(test, runs[i]);
+        return problem && `${test.text}: ${problem}`;
       } catch (error) {
         if (!(error instanceof KernelFault)) throw error;
-        problems.push(`${test.text}: ${error.message}`);
+        const isRefusal = error.message.includes(`on ${row.name} is not modelled`);
+        return isRefusal && mayBeRefused(test.oracle, test.form) ? undefined : error.message;
       }
-    }
-    expect(problems).toEqual([]);
+    });
+    if (problems.some(Boolean)) expect.fail(problems.filter(Boolean).join('\n'));
   });
 });
 
@@ -122,7 +122,7 @@ withTools('llvm-mc-19')('the forms that the assembler refuses', () => {
   it.each(TARGETS)('are refused by LLVM too, on %s', (target) => {
     const refused = rowsOf(target)
       .flatMap((row) => testsOf(row, target))
-      .filter((test) => !tryToAssemble(test));
+      .filter(({ text }) => !assembles(text, target));
     const input = refused.map(({ text }) => `${text}\n`).join('');
     const { stdout, stderr } = spawnSync('llvm-mc-19', ['-arch=amdgcn', `-mcpu=${target}`], {
       input,

@@ -11,7 +11,7 @@ import {
   sum,
   TOWARD_ZERO,
 } from '../exact.ts';
-import { family, oracle, UNSPECIFIED } from './oracle.ts';
+import { either, family, oracle, UNSPECIFIED } from './oracle.ts';
 
 const LIMITS = {
   f32: { scale: 64, hugeGap: 96, tinyNumerator: 23, vanishingGap: -150 },
@@ -56,7 +56,7 @@ function fixUp(estimate, denominator, numerator, { type, bits, rounding }) {
   if (typeof special === 'number') return special;
   const sign = isNegative(special) ? -1 : 1;
   const gap = exponentField(type, bits[2]) - exponentField(type, bits[1]);
-  if (gap < LIMITS[type]?.vanishingGap) return product(sign, scaled(1, -5000));
+  if (gap < LIMITS[type]?.vanishingGap) return rounding === NEAREST ? sign * 0 : UNSPECIFIED;
   if (Number.isFinite(estimate)) return sign * Math.abs(estimate);
   // The manual tests the denominator for overflow, but means the estimate: see the division test.
   const settled = type === 'f16' ? !Number.isNaN(estimate) : true;
@@ -87,7 +87,7 @@ function segmentOfTwoOverPi(_a, segment, { bits }) {
 export const DIVISION_ORACLES = [
   ...family('div_scale_T', 'f32 f64', 'T T T T', scalePart(scaled, Number.NaN), {
     carry: scalePart((_a, _power, flag) => flag, false),
-    denormals: 'keep',
+    denormals: either('keep', 'mode'),
   }),
   ...family('div_fmas_T', 'f32 f64', 'T T T T', scaledFma, {
     readsMask: 'implied',

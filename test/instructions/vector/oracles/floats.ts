@@ -16,7 +16,7 @@ import {
   toInteger,
   UP,
 } from '../exact.ts';
-import { either, family, oracle, saturate, UNSPECIFIED } from './oracle.ts';
+import { either, family, oracle, readingsOf, saturate, UNSPECIFIED } from './oracle.ts';
 
 const ALL = 'f16 f32 f64';
 const FLUSHES = { denormals: 'flush' };
@@ -40,7 +40,9 @@ function mixed(multiplyAdd) {
   return (a, b, c, context) => {
     const single = { ...context, type: 'f32', rounding: context.mode & 3, saturates: false };
     const value = multiplyAdd(a, b, c, single);
-    return decode('f32', encode('f32', value.readings?.[0] ?? value, single.rounding));
+    const bits = encode('f32', readingsOf(value)[0], single.rounding);
+    const isHalf = context.type === 'f16';
+    return either(decode('f32', bits), decode('f32', isHalf ? flush('f32', bits) : bits));
   };
 }
 
@@ -82,9 +84,10 @@ const ARITHMETIC = [
 ];
 
 /** No source says how the sums are rounded: once, or after each product. */
-function dotOfHalves(a, b, c, { rounding }) {
+function dotOfHalves(a, b, c, { rounding, mode }) {
+  const half = (bits) => decode('f16', mode & 0x40 ? bits : flush('f16', bits));
   const [low, high] = [0n, 16n].map((shift) =>
-    product(...[a, b].map((pair) => decode('f16', (pair >> shift) & 0xffffn))),
+    product(...[a, b].map((pair) => half((pair >> shift) & 0xffffn))),
   );
   const rounded = (value) => decode('f32', encode('f32', value, rounding));
   const inTurn = (x, y, z) => sum(rounded(sum(x, y, rounding)), z, rounding);
@@ -173,6 +176,14 @@ function sinusoid(quarters) {
   };
 }
 
+/** The f64 one need only be within 2^29 ULP, so one ULP either way is let pass. */
+function reciprocalRoot(a, { type }) {
+  if (!isOrdinary(a) || a < 0) return 1 / Math.sqrt(a);
+  const value = squareRoot(quotient(1, a));
+  if (type !== 'f64') return value;
+  return either(...[-1n, 0n, 1n].map((step) => decode(type, encode(type, value) + step)));
+}
+
 const exp2 = (a) => (Number.isFinite(a) ? 2 ** Math.max(-1000, Math.min(a, 1000)) : 2 ** a);
 
 // Hardware approximates these; the simulator promises the nearest value. No source says whether
@@ -181,7 +192,7 @@ const TRANSCENDENTALS = [
   ['rcp_T', ALL, (a) => quotient(1, a)],
   ['rcp_iflag_T', 'f32', (a) => quotient(1, a)],
   ['sqrt_T', ALL, squareRoot],
-  ['rsq_T', ALL, (a) => (a === 0 || a < 0 ? 1 / Math.sqrt(a) : squareRoot(quotient(1, a)))],
+  ['rsq_T', ALL, reciprocalRoot],
   ['exp_T', 'f16 f32', exp2],
   ['exp_legacy_T', 'f32', exp2],
   ['log_T', 'f16 f32', (a) => Math.log2(a)],
@@ -243,7 +254,11 @@ const CONVERSIONS = [
     insertByte(a, b, context.old, context),
   ),
   oracle('cvt_pkrtz_f16_f32', 'f16 f32 f32', pick, { halves: true, rounding: TOWARD_ZERO }),
-  oracle('pack_b32_f16', 'f16 f16 f16', pick, { halves: true, denormals: either('mode', 'keep') }),
+  oracle('pack_b32_f16', 'f16 f16 f16', pick, {
+    halves: true,
+    denormals: either('mode', 'keep'),
+    passesNan: true,
+  }),
   ...['f16', 'f32'].flatMap((from) =>
     family(
       `cvt_pknorm_T_${from}`,
@@ -272,7 +287,8 @@ function cube(x, y, z) {
 
 export const FLOAT_ORACLES = [
   ...ARITHMETIC,
-  oracle('dot2_f32_f16', 'f32 u32 u32 f32', dotOfHalves, { dot: 2 }),
+  // LLVM: it always flushes its f32 operand and its result.
+  oracle('dot2_f32_f16', 'f32 u32 u32 f32', dotOfHalves, { dot: 2, denormals: 'flush32' }),
   ...EXTREMES,
   ...PARTS,
   ...TRANSCENDENTALS,
