@@ -97,7 +97,10 @@ export function mayBeRefused(oracle, { omod, clamp, dstHigh, sources }) {
     (clamp && !saturates) ||
     (dstHigh && (halves || widthOf(result) !== 16)) ||
     sources.some(({ neg, negHi }, i) => (neg || negHi) && isInteger(i)) ||
-    sources.some(({ opSel, opSelHi }, i) => (opSel || opSelHi === false) && !hasHalves(oracle, i))
+    sources.some(
+      ({ opSel, opSelHi, negHi }, i) =>
+        (opSel || opSelHi === false || negHi) && !hasHalves(oracle, i),
+    )
   );
 }
 
