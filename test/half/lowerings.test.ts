@@ -5,10 +5,13 @@ import {
   parametersOf,
   registersOf,
 } from '../../kernels/half/catalogue.ts';
+import { buildKernel, evaluate } from '../../kernels/half/run.ts';
+import { KernelChecker } from '../../sim/check/checker.ts';
 import { operandRows } from './operands.ts';
 import {
   differences,
   EVERY_HALF,
+  gpuFor,
   LOWERED,
   reference,
   simulate,
@@ -91,6 +94,27 @@ describe('the lowerings', () => {
           const got = simulate(intrinsic, target, soiled, destination);
           expect(differences(intrinsic, rows, got, want), `${target} v${destination}`).toEqual([]);
         }
+      }
+    },
+  );
+
+  it.each(allIntrinsics())(
+    '$name passes --check, and is the same with f32 denormals off',
+    (intrinsic) => {
+      const rows = operandRows(intrinsic).slice(0, 256);
+      for (const target of LOWERED) {
+        const kernel = buildKernel(intrinsic, target);
+        const checker = new KernelChecker();
+        const want = evaluate(kernel, gpuFor(target), rows, checker);
+        expect(checker.findings, target).toEqual([]);
+        const kernels = kernel.program.kernels.map((each) => ({
+          ...each,
+          mode: each.mode & ~0x30,
+        }));
+        const flushing = { ...kernel, program: { ...kernel.program, kernels } };
+        expect(
+          differences(intrinsic, rows, evaluate(flushing, gpuFor(target), rows), want),
+        ).toEqual([]);
       }
     },
   );

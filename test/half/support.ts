@@ -25,9 +25,13 @@ export const EVERY_HALF = Array.from({ length: 65536 }, (_, bits) => [BigInt(bit
 
 const gpus = new Map();
 
-export function simulate(intrinsic, target, rows, destination = undefined) {
+export function gpuFor(target) {
   if (!gpus.has(target)) gpus.set(target, new Gpu(defaultDevice(target), { functional: true }));
-  return evaluate(buildKernel(intrinsic, target, destination), gpus.get(target), rows);
+  return gpus.get(target);
+}
+
+export function simulate(intrinsic, target, rows, destination = undefined) {
+  return evaluate(buildKernel(intrinsic, target, destination), gpuFor(target), rows);
 }
 
 const float = new Float32Array(1);
