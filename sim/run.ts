@@ -135,7 +135,9 @@ export class JobRun {
         if (!(error instanceof InputError)) throw error;
         const place = launch.place?.();
         const placed = (problem: Diagnostic): Diagnostic =>
-          place?.file && problem.line === undefined ? { ...problem, ...place } : problem;
+          (place?.file ?? place?.source) && problem.line === undefined
+            ? { ...problem, ...place }
+            : problem;
         problems.push(...error.diagnostics.map(placed));
         return [];
       }

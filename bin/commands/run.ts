@@ -12,7 +12,7 @@ export default defineCommand({
     ['wave64 run axpy-half2 --size 1M --device mi50', 'A sample, on another board'],
     ['wave64 run launch.json --code kernel.hip --save out', 'A launch file, with other code'],
     [
-      'wave64 run saxpy.s --grid 4 --block 256 --arg f32:2 --arg x=f32:1K:ramp --arg y=f32:1K --arg i32:1K',
+      'wave64 run saxpy.s --block 256 --arg f32:2 --arg x=f32:256:ramp --arg y=f32:256 --arg i32:256',
       'A code file',
     ],
     ['wave64 run three.s --reg s0=3 --reg v1=f16x2:1,2', 'A few bare instructions'],

@@ -1,5 +1,8 @@
 import {
+  accessSync,
   closeSync,
+  constants,
+  existsSync,
   mkdirSync,
   openSync,
   readFileSync,
@@ -55,6 +58,15 @@ export function isFile(path: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** Refuses now, rather than after a long run, a folder that could not be made or written. */
+export function checkOutputFolder(path: string): void {
+  let existing = path;
+  while (!existsSync(existing) && dirname(existing) !== existing) existing = dirname(existing);
+  if (isFile(existing))
+    throw new InputError(`cannot write into ${path}: ${existing} is not a folder`);
+  withFile('write', path, () => accessSync(existing, constants.W_OK));
 }
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;

@@ -59,7 +59,10 @@ export async function printHelp(name: string, command: Command, terminal: Termin
     `  ${chalk.dim(`# ${purpose}`)}`,
     `  ${line}`,
   ]);
-  const paragraphs = [command.summary, ...(command.details?.split('\n') ?? [])];
+  const paragraphs = [
+    command.summary,
+    ...(command.details ? ['', ...command.details.split('\n')] : []),
+  ];
   terminal.print([
     `Usage: ${chalk.bold(`wave64 ${name}`)} ${`${command.usage} [options]`.trim()}`,
     '',

@@ -26,11 +26,11 @@ export function clip(text: string, width: number): string {
   return text.length <= width ? text : `${text.slice(0, Math.max(0, width - 1))}…`;
 }
 
-/** Breaks text into lines at spaces. */
-export function wrap(text: string, width: number): string[] {
+/** Breaks text into lines at spaces, or a list between its items. */
+export function wrap(text: string | readonly string[], width: number): string[] {
   const lines: string[] = [];
   let line: string | undefined;
-  for (const word of text.split(' ')) {
+  for (const word of typeof text === 'string' ? text.split(' ') : text) {
     if (line === undefined) line = word;
     else if (widthOf(line) + 1 + widthOf(word) <= width) line += ` ${word}`;
     else {

@@ -164,6 +164,8 @@ export function describeLaunch(flags: LaunchFlags): JsonDocument {
   for (const [key, text] of Object.entries({ grid, block, lds, repeat })) {
     typed.set(JSON.stringify(['launches', 0, key]), `--${key} ${text}`);
   }
+  const given = flags.arg.map((text) => `--arg ${text}`).join(' ') || '(and no --arg)';
+  typed.set(JSON.stringify(['launches', 0]), `--grid ${grid} --block ${block} ${given}`);
   const launch = {
     kernel,
     grid: toSizes(grid),

@@ -4,6 +4,7 @@ import { LANES } from '../../isa/targets.ts';
 import type { Job } from '../../sim/job.ts';
 import type { FollowOptions } from '../../traces/simulation.ts';
 import { EXIT_FAILED, EXIT_OK, type Flags } from '../commands/command.ts';
+import { checkOutputFolder } from '../frame/files.ts';
 import type { Terminal } from '../frame/terminal.ts';
 import { tellFailures } from '../view/findings.ts';
 import { viewReport } from '../view/report.ts';
@@ -65,6 +66,7 @@ export async function runOne(
   if (flags.functional && flags.counters) {
     throw new InputError('--counters needs the timing, which --functional leaves out');
   }
+  if (flags.save !== undefined) checkOutputFolder(flags.save);
   const machine = await readMachine(flags, terminal);
   const subject = await findSubject(what, terminal);
   checkFlagsApply([subject], flags);

@@ -70,11 +70,11 @@ function viewWrites(
     .flatMap((register) => {
       const texts = lanes.map((lane) => laneText(register, writes, lane, view.format));
       const name = `${register.name}=`;
-      if (view.lanes) return wrap(name + texts.join(' '), room);
+      if (view.lanes) return wrap([name + texts[0], ...texts.slice(1)], room);
       const same = texts.length > 1 && texts.every((text) => text === texts[0]);
       return name + (same ? `${texts[0]} in each live lane` : fitting(texts, room - name.length));
     });
-  return [...(scalars.length > 0 ? wrap(scalars.join(' '), room) : []), ...vectors];
+  return [...(scalars.length > 0 ? wrap(scalars, room) : []), ...vectors];
 }
 
 export function waveHeading(wave: WaveReport, timed: boolean, { chalk }: Style): string {
@@ -147,7 +147,7 @@ export function viewRegisters(wave: WaveReport, view: WaveView, { chalk, width }
   const { registers } = wave;
   const masks = registers.filter(isMask).map((each) => `${each.name}=${laneText(each, [], 0)}`);
   const others = registers.filter((each) => !isMask(each));
-  const flags = wrap(masks.join(' '), width - 2).map((line) => `  ${chalk.dim(line)}`);
+  const flags = wrap(masks, width - 2).map((line) => `  ${chalk.dim(line)}`);
   if (view.format) {
     const room = width - NAME_WIDTH - 2;
     const lines = others.flatMap((register) => {
@@ -155,7 +155,7 @@ export function viewRegisters(wave: WaveReport, view: WaveView, { chalk, width }
       const lanes = every.length > 1 ? (view.lanes ?? every) : [0];
       const texts = lanes.map((lane) => laneText(register, registers, lane, view.format));
       const same = !view.lanes && texts.length > 1 && texts.every((text) => text === texts[0]);
-      const parts = wrap(same ? `${texts[0]} in each lane` : texts.join(' '), room);
+      const parts = wrap(same ? `${texts[0]} in each lane` : texts, room);
       return parts.map(
         (part, at) => `  ${(at === 0 ? register.name : '').padEnd(NAME_WIDTH)}${part}`,
       );

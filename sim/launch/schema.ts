@@ -5,16 +5,21 @@ import { ELEMENT_TYPES, type ElementType } from '../job.ts';
 export const LAUNCH_FILE_VERSION = 1;
 export const MOST_REPEATS = 10_000_000;
 
-function about<S extends v.GenericSchema>(description: string, schema: S) {
+type Schema<S extends v.GenericSchema> = v.GenericSchema<v.InferInput<S>, v.InferOutput<S>>;
+
+function about<S extends v.GenericSchema>(description: string, schema: S): Schema<S> {
   return v.pipe(schema, v.description<v.InferOutput<S>, string>(description));
 }
 
-function optional<S extends v.GenericSchema>(description: string, schema: S) {
+function optional<S extends v.GenericSchema>(
+  description: string,
+  schema: S,
+): v.OptionalSchema<Schema<S>, undefined> {
   return v.optional(about(description, schema));
 }
 
 // Each message completes "… must be".
-function whole(least: number, most: number) {
+function whole(least: number, most: number): v.GenericSchema<number> {
   const wanted = `a whole number from ${least} to ${most}`;
   return v.pipe(
     v.number(wanted),

@@ -86,7 +86,7 @@ describe('the program', () => {
   });
 
   test('help keeps within 100 columns, and breaks no word', async () => {
-    for (const line of ['--help', 'help trace', 'compare -h']) {
+    for (const line of ['--help', 'help trace', 'run --help', 'compare -h']) {
       const { stdout } = await wave64(line);
       expect(Math.max(...stdout.split('\n').map((each) => each.length))).toBeLessThanOrEqual(100);
     }

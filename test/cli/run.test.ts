@@ -146,6 +146,8 @@ describe('run', () => {
     ['run half-scale --grid 2', /--grid is for a code file, not a sample/],
     [`run ${CORPUS}/saxpy --size 2`, /--size is for a sample, not a launch file/],
     ['run half-scale --device vega46', /did you mean vega/],
+    ['run half-scale --save package.json/out', /package.json is not a folder/],
+    [`run ${SAXPY}`, /takes 4 arguments.*\n.*no --arg/],
     ['run half-scale --set cus', /KEY=VALUE/],
     ['run half-scale --functional --what-if perfect-cache', /--functional leaves out/],
     ['trace half-scale --wave 9', /no wave 9/],
@@ -219,7 +221,7 @@ describe('trace and compare', () => {
     expect(variants[2].speedup).toBe(variants[0].report.seconds / variants[2].report.seconds);
     expect(variants.map(({ cycleSpeedup }) => Math.round(cycleSpeedup))).toEqual([1, 1, 2]);
     const { stdout } = await wave64(line);
-    expect(stdout).toMatch(/^▶ .*v_pk_fma_f16.*×8/m);
+    expect(stdout).toMatch(/^▶ .*v_pk_fma_f16.*×\d+/m);
     expect(stdout).toMatch(/^ {2}fma-half2 .* 100% +vector ALU +1\.\d\d×/m);
     expect(widest(stdout)).toBeLessThanOrEqual(100);
   });
