@@ -111,6 +111,7 @@ export class Assembly {
 
   addFixup(kind: Fixup['kind'], offset: number, size: number, expression: Expression): void {
     const { section, position } = this;
+    if (section.kind === 'discarded') return;
     section.patched.add(offset);
     this.fixups.push({ kind, section, offset, size, expression, line: position.line });
   }

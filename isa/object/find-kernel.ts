@@ -22,7 +22,7 @@ const SPELLINGS: readonly ((kernel: Kernel) => string)[] = [
   ({ plainName }) => withoutTemplateArguments(plainName),
 ];
 
-function matching(kernels: readonly Kernel[], name: string): Kernel[] {
+function matching({ kernels, symbols }: Program, name: string): Kernel[] {
   const squeeze = (text: string): string => text.replace(/\s+/g, '');
   const wanted = squeeze(name);
   const exactly = (text: string): boolean => text === wanted;
@@ -33,7 +33,8 @@ function matching(kernels: readonly Kernel[], name: string): Kernel[] {
       if (found.length > 0) return found;
     }
   }
-  return [];
+  const label = symbols.find((symbol) => symbol.name === name);
+  return kernels.filter(({ entry }) => entry === label?.address);
 }
 
 /** The shortest names that tell kernels apart. */
@@ -55,7 +56,7 @@ export function findKernel(program: Program, name: string | undefined): Kernel {
     const hint = 'a kernel is a __global__ function in HIP, and a kernel function in OpenCL';
     throw new InputError({ file, message: 'the code holds no kernel', hint });
   }
-  const found = name === undefined ? kernels : matching(kernels, name);
+  const found = name === undefined ? kernels : matching(program, name);
   if (found.length === 1) return found[0];
   if (name !== undefined && found.length === 0) {
     const stems = kernels.map(({ plainName }) => withoutTemplateArguments(plainName));

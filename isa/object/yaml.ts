@@ -28,7 +28,7 @@ function scalar(text: string): unknown {
   }
   if (/^(-?\d+|0x[\da-f]+)$/i.test(text)) return Number(text);
   if (/^(true|false)$/i.test(text)) return text.toLowerCase() === 'true';
-  return text === '' || text === '~' ? null : text;
+  return ['', '~', 'null'].includes(text) ? null : text;
 }
 
 class Parser {

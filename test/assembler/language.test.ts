@@ -127,6 +127,11 @@ describe('linking', () => {
     expect([s[10], s[11]]).toEqual([22, 11]);
   });
 
+  it('drops a section that is not loaded, with its references', () => {
+    const text = 'k: s_endpgm\n.section .remarks\n.long end - k, k\n.text\nend:';
+    expect(hex(load(text).image)).toBe(hex(load('k: s_endpgm').image));
+  });
+
   it('places variables in LDS', () => {
     const text = '.amdgpu_lds a, 6\n.amdgpu_lds b, 32, 16\ns_mov_b32 s8, b@abs32@lo';
     expect(runAssembly(text).s[8]).toBe(16);

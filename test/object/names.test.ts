@@ -60,6 +60,10 @@ describe('finding a kernel', () => {
     expect(() => findKernel(program, name)).toThrow(help);
   });
 
+  it('takes any label at its entry', () => {
+    expect(findKernel(load('loop: s_branch loop'), 'loop').name).toBe('test');
+  });
+
   it('works from the stem of a name that is only partly understood', () => {
     expect(findKernel(programOf('_Z5applyIZ4mainEUlfE_EvPfT_'), 'apply').entry).toBe(0);
   });
