@@ -18,7 +18,7 @@ function requireOrImport(name: string): unknown {
 
 const bundle = new URL('cli.js', import.meta.url);
 const cache = new URL('cli.cache', import.meta.url);
-const script = new Script(readFileSync(bundle, 'utf8'), {
+const script = new Script(readFileSync(bundle, 'latin1'), {
   filename: 'dist/cli.js',
   cachedData: existsSync(cache) ? readFileSync(cache) : undefined,
 });

@@ -1,6 +1,6 @@
 // Bundles the command line and the library into dist/, so that a run loads few files.
 import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { bundleOptions, nodeOptions, scriptOptions } from './bundle.mjs';
 
@@ -39,5 +39,11 @@ await Promise.all([
   }),
 ]);
 chmodSync('dist/wave64.js', 0o755);
+// ASCII is read without decoding. esbuild escapes strings, but not patterns or comments.
+const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+writeFileSync(
+  'dist/cli.js',
+  readFileSync('dist/cli.js', 'utf8').replace(/[\x80-\uffff]/g, escaped),
+);
 // Without the cache, the command line only starts more slowly.
 spawnSync(process.execPath, ['scripts/code-cache.mjs'], { stdio: 'ignore' });
