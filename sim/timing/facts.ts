@@ -10,17 +10,19 @@ import { BankPattern } from './memory/banks.ts';
 import { Footprint } from './memory/coalescer.ts';
 import type { Category, WhatIfs } from './options.ts';
 
-/** A SIMD's issue ports. Each of these takes one instruction a turn. */
-export const CATEGORIES: readonly Category[] = ['vector', 'scalar', 'memory', 'lds', 'branch'];
-export const VECTOR_PORT = 0;
-export const SCALAR_PORT = 1;
-export const MEMORY_PORT = 2;
-export const LDS_PORT = 3;
-const BRANCH_PORT = 4;
-/** For what needs no unit, such as a wait: always open. */
-export const OPEN_PORT = 5;
-/** For a wave at a barrier: never open. */
-export const SHUT_PORT = 6;
+/** For what needs no unit, such as a wait: it takes any number of instructions a turn. */
+export const OPEN_PORT = 0;
+// A SIMD's other issue ports take one each.
+export const VECTOR_PORT = 1;
+export const SCALAR_PORT = 2;
+export const MEMORY_PORT = 3;
+export const LDS_PORT = 4;
+const BRANCH_PORT = 5;
+export const PORT_COUNT = 6;
+
+export function categoryOf(port: number): Category {
+  return (['vector', 'scalar', 'memory', 'lds', 'branch'] as const)[port - VECTOR_PORT];
+}
 
 const PORT_OF: Readonly<Record<Unit, number>> = {
   valu: VECTOR_PORT,
@@ -120,6 +122,8 @@ export class Facts {
   readonly conditionsAwaited: number;
   readonly delaysScalarAlu: boolean;
   readonly awaitsVectorAlu: boolean;
+  /** Whether it may have to wait for memory operations, until no more than these are left. */
+  readonly awaitsMemory: boolean;
   readonly allowedVm: number;
   readonly allowedLgkm: number;
   readonly unit: Unit;
@@ -161,6 +165,7 @@ export class Facts {
     this.awaitsVectorAlu = !free && unit === 'salu';
     this.plain = alu && action === 'none' && !this.delaysScalarAlu;
     this.waits = unit !== 'valu';
+    this.awaitsMemory = allowedVm < MOST_VM || allowedLgkm < MOST_LGKM;
     this.allowedVm = allowedVm;
     this.allowedLgkm = allowedLgkm;
     this.unit = unit;

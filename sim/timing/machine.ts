@@ -66,8 +66,8 @@ export class Machine {
   capacity!: Capacity;
   followsFetch = false;
   epochEnd = 0;
-  /** Wave-instructions left before the launch pauses. */
-  budget = 0;
+  /** The launch pauses once it has run this many wave-instructions. */
+  pauseAt = 0;
   liveGroups = 0;
   waitingGroups = 0;
 

@@ -39,8 +39,8 @@ function workOf(machine: Machine, dispatcher: Dispatcher): Record<Resource, [num
   const { used } = dispatcher;
   const simds = used.flatMap((cu) => cu.simds);
   return {
-    valu: [SIMDS_PER_CU * device.cus, simds.map((simd) => simd.busy[VECTOR_PORT])],
-    salu: [SIMDS_PER_CU * device.cus, simds.map((simd) => simd.busy[SCALAR_PORT])],
+    valu: [SIMDS_PER_CU * device.cus, simds.map((simd) => simd.ports[VECTOR_PORT].busy)],
+    salu: [SIMDS_PER_CU * device.cus, simds.map((simd) => simd.ports[SCALAR_PORT].busy)],
     lds: [device.cus, used.map((cu) => cu.issuer.lds.busy)],
     address: [device.cus, used.map((cu) => cu.issuer.vector.busy)],
     scalarCache: [device.cus, used.map((cu) => cu.issuer.scalar.busy)],
@@ -58,7 +58,7 @@ export function measure(
   const work = workOf(machine, dispatcher);
   let issueCycles = 0;
   for (const cu of dispatcher.used) {
-    for (const simd of cu.simds) for (const cycles of simd.busy) issueCycles += cycles;
+    for (const simd of cu.simds) for (const port of simd.ports) issueCycles += port.busy;
   }
   const ended = machine.liveGroups + machine.waitingGroups === 0;
   return {

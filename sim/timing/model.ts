@@ -42,7 +42,7 @@ class Launch implements TimedLaunch {
     if (this.abandoned) throw new Error('a later launch has taken over the device');
     if (this.final) return true;
     const { machine } = this;
-    machine.budget = instructions;
+    machine.pauseAt = machine.dispatch.executed + instructions;
     while (machine.liveGroups + machine.waitingGroups > 0) {
       if (!this.runEpoch()) return false;
     }

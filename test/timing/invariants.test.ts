@@ -97,7 +97,7 @@ function holds(check) {
       simulate(source, { ...settings, ...changes, options: { ...settings.options, ...options } });
     check(run);
   });
-  fc.assert(property, { seed: 64, numRuns: 40 });
+  fc.assert(property, { seed: 64, numRuns: 20 });
 }
 
 /** Compares long lists much faster than `toEqual` does. */

@@ -3,8 +3,9 @@ import { SIMDS_PER_CU, TURN } from '../device.ts';
 import { OPEN_PORT } from '../facts.ts';
 import { epochOf, type Machine } from '../machine.ts';
 import { Issuer } from './issue.ts';
-import { ResidentGroup, type ResidentWave, Simd } from './resident.ts';
+import { ResidentGroup, type ResidentWave } from './resident.ts';
 import { PATIENCE } from './schedulers.ts';
+import { lowestBit, Simd } from './simd.ts';
 
 /** How far past its epoch a compute unit may run, so that a long loop cannot hold up the rest. */
 const LONGEST_LEAD = 16_384;
@@ -63,6 +64,7 @@ export class ComputeUnit {
   place(workgroup: Workgroup, cycle: number): void {
     const { device, sink } = this.machine;
     const group = new ResidentGroup(workgroup);
+    if (this.waves === 0) for (const simd of this.simds) simd.idleUntil(cycle);
     let start = cycle;
     for (const wave of workgroup.waves) {
       const simd = this.emptiestSimd();
@@ -71,7 +73,6 @@ export class ComputeUnit {
       wave.hardwareId = hardwareIdOf(resident);
       sink?.waveStart?.(wave, { cu: this.index, simd: simd.index, slot: resident.slot }, start);
       this.issuer.readiness.decide(resident, undefined, false);
-      simd.nextAt = Math.min(simd.nextAt, resident.readyAt);
       start += device.waveDispatchCycles;
     }
     this.waves += workgroup.waves.length;
@@ -96,7 +97,7 @@ export class ComputeUnit {
     while (this.waves > 0) {
       const cycle = machine.skipIdleCycles ? this.earliestTurn() : this.now;
       if (cycle >= this.stopAt) break;
-      if (machine.budget <= 0) return false;
+      if (machine.dispatch.executed >= machine.pauseAt) return false;
       if (!this.takeTurn(simds[cycle & (TURN - 1)], cycle)) break;
       this.now = cycle + 1;
     }
@@ -106,43 +107,30 @@ export class ComputeUnit {
 
   /** Issues to each open port. Gives false if it stopped part-way, for the epoch to catch up. */
   private takeTurn(simd: Simd, cycle: number): boolean {
-    const { waves, openAt, issuedAt } = simd;
-    let index = simd.resumeFrom;
-    let nextAt = index > 0 ? cycle + TURN : Number.POSITIVE_INFINITY;
-    simd.resumeFrom = 0;
-    // A barrier that opens in this turn brings it forward again.
-    simd.nextAt = Number.POSITIVE_INFINITY;
-    while (index < waves.length) {
-      const wave = waves[index];
-      const { readyAt, port } = wave;
-      const from = Math.max(readyAt, openAt[port]);
-      if (from > cycle) {
-        if (from < nextAt) nextAt = from;
-        if (readyAt <= cycle && issuedAt[port] === cycle && ++wave.passedOver >= PATIENCE) {
-          simd.contested = true;
-        }
-        index++;
-        continue;
-      }
-      const winner = simd.deferred ?? this.winnerAgainst(wave, cycle);
-      if (winner.facts.shared && cycle >= this.machine.epochEnd) {
-        simd.deferred = winner;
-        simd.resumeFrom = index;
-        simd.nextAt = cycle;
+    simd.beginTurn(cycle);
+    for (let wanted = simd.wanted; wanted !== 0; ) {
+      const index = lowestBit(wanted);
+      const port = simd.ports[index];
+      wanted &= wanted - 1;
+      if (port.openAt > cycle) continue;
+      const asks = simd.contested && index !== OPEN_PORT;
+      const wave =
+        simd.deferred ??
+        (asks ? this.machine.arbiter.choose(simd, index, cycle) : simd.oldestAt(port));
+      if (wave.facts.shared && cycle >= this.machine.epochEnd) {
+        simd.deferred = wave;
         return false;
       }
       simd.deferred = undefined;
-      if (!this.issuer.issue(winner, cycle)) this.retire(winner, cycle);
+      simd.pick(wave, port);
+      if (!this.issuer.issue(wave, port, cycle)) this.retire(wave, cycle);
+      // The open port comes first: after a free instruction, a wave can issue again at once.
+      if (index === OPEN_PORT) wanted = simd.wanted;
+      // Now and then the scheduler is asked, so that it can see to starved waves.
+      else if (port.taken % PATIENCE === 0) simd.contested = true;
     }
-    if (nextAt < simd.nextAt) simd.nextAt = nextAt;
+    simd.endTurn(cycle);
     return true;
-  }
-
-  private winnerAgainst(oldest: ResidentWave, cycle: number): ResidentWave {
-    const { simd, port } = oldest;
-    return simd.contested && port !== OPEN_PORT
-      ? this.machine.arbiter.choose(simd, oldest, cycle)
-      : oldest;
   }
 
   private retire(resident: ResidentWave, cycle: number): void {
@@ -191,7 +179,7 @@ export class ComputeUnit {
     let best = this.simds[this.nextSimd];
     for (let step = 1; step < SIMDS_PER_CU; step++) {
       const simd = this.simds[(this.nextSimd + step) % SIMDS_PER_CU];
-      if (simd.waves.length < best.waves.length) best = simd;
+      if (simd.waveCount < best.waveCount) best = simd;
     }
     this.nextSimd = (best.index + 1) % SIMDS_PER_CU;
     return best;

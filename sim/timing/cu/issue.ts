@@ -7,7 +7,8 @@ import { ScalarMemory } from '../memory/scalar.ts';
 import type { MemoryUnit } from '../memory/unit.ts';
 import { VectorMemory } from '../memory/vector.ts';
 import { Readiness } from './readiness.ts';
-import type { IssueQueue, ResidentWave, Simd } from './resident.ts';
+import type { ResidentWave } from './resident.ts';
+import type { Port, Simd } from './simd.ts';
 
 /** A compute unit's execution units. */
 export class Issuer {
@@ -35,21 +36,18 @@ export class Issuer {
   }
 
   /** Gives false if that was the wave's last instruction. */
-  issue(wave: ResidentWave, cycle: number): boolean {
+  issue(wave: ResidentWave, port: Port, cycle: number): boolean {
     const { machine, readiness } = this;
     const { sink } = machine;
-    const { facts, port, simd } = wave;
+    const { facts } = wave;
     if (cycle > wave.readyAt) readiness.chargeContention(wave, cycle);
     sink?.beforeIssue?.(wave.wave);
     const effects = machine.dispatch.step(wave.wave, cycle);
-    machine.budget--;
     wave.lastIssuedAt = cycle;
     wave.readyAt = cycle + facts.cycles;
-    simd.busy[port] += facts.cycles;
-    if (port !== OPEN_PORT) {
-      simd.openAt[port] = wave.readyAt;
-      simd.issuedAt[port] = cycle;
-    }
+    port.taken++;
+    port.busy += facts.cycles;
+    if (facts.port !== OPEN_PORT) port.openAt = wave.readyAt;
     sink?.issue?.(wave.wave, facts.step, cycle, facts.cycles, effects);
     if (!facts.plain) {
       if (wave.wave.ended) return false;
@@ -64,8 +62,8 @@ export class Issuer {
     const { step, unit, action } = facts;
     if (unit === 'lds') {
       const done = this.lds.access(facts, effects, cycle);
-      wave.lgkm.add(step, done);
-      this.enqueue(simd, LDS_PORT, simd.ldsQueue, this.lds);
+      wave.lgkm.add(step.index, cycle, done);
+      this.enqueue(simd, LDS_PORT, this.lds);
       this.announce(wave, done, this.lds);
     } else if (unit === 'vmem') {
       if (action === 'invalidateL1') this.vector.invalidate();
@@ -73,7 +71,7 @@ export class Issuer {
     } else if (unit === 'smem') {
       if (action === 'invalidateScalarCache') this.scalar.invalidate();
       const done = this.scalar.access(facts, effects, cycle);
-      wave.lgkm.add(step, done);
+      wave.lgkm.add(step.index, cycle, done);
       this.announce(wave, done, this.scalar);
     } else if (facts.delaysScalarAlu) {
       wave.scalarsAt = wave.readyAt + this.machine.device.scalarDelayCycles;
@@ -90,25 +88,27 @@ export class Issuer {
     const { lds, vector } = this;
     const reachesLds = (effects.ldsLow | effects.ldsHigh) !== 0;
     // A wave's vector memory instructions complete in order.
-    let done = Math.max(vector.access(facts, effects, cycle), wave.vm.fallsTo(0));
+    let done = Math.max(vector.access(facts, effects, cycle), wave.vm.emptyAt);
     if (facts.flat) {
       // Flat counts as LDS too, until its addresses are known to lie elsewhere.
       const ldsDone = reachesLds
         ? lds.access(facts, effects, cycle)
         : cycle + this.machine.device.ldsLatency;
-      wave.lgkm.add(facts.step, ldsDone);
+      wave.lgkm.add(facts.step.index, cycle, ldsDone);
       done = Math.max(done, ldsDone);
     }
-    wave.vm.add(facts.step, done);
-    this.enqueue(wave.simd, MEMORY_PORT, wave.simd.memoryQueue, vector);
+    wave.vm.add(facts.step.index, cycle, done);
+    this.enqueue(wave.simd, MEMORY_PORT, vector);
     const inLds = facts.flat && reachesLds;
     vector.conflictCycles = inLds ? lds.conflictCycles : 0;
     this.announce(wave, done, inLds && vector.requests === 0 ? lds : vector);
   }
 
   /** A full queue shuts its port. */
-  private enqueue(simd: Simd, port: number, queue: IssueQueue, unit: MemoryUnit): void {
-    simd.openAt[port] = Math.max(simd.openAt[port], simd.turnFrom(queue.push(unit.freeAt)));
+  private enqueue(simd: Simd, portIndex: number, unit: MemoryUnit): void {
+    const port = simd.ports[portIndex];
+    const roomAt = port.enqueue(unit.freeAt);
+    if (roomAt > port.openAt) port.openAt = simd.turnFrom(roomAt);
   }
 
   private announce(wave: ResidentWave, done: number, unit: MemoryUnit): void {

@@ -1,8 +1,7 @@
 // When a wave can issue, and why not sooner. Every stalled cycle is named here.
-import type { Step } from '../../execute/contract.ts';
 import { STALL_REASONS, type StallReason } from '../../execute/sink.ts';
 import { LINE_SHIFT, TURN } from '../device.ts';
-import { type Facts, SHUT_PORT } from '../facts.ts';
+import { type Facts, MOST_LGKM, MOST_VM } from '../facts.ts';
 import type { Machine } from '../machine.ts';
 import type { InstructionCache } from '../memory/fetch.ts';
 import type { ResidentGroup, ResidentWave } from './resident.ts';
@@ -17,6 +16,7 @@ const ARBITRATION = numberOf('arbitration');
 const BUSY = numberOf('busy');
 const DEPENDENCY = numberOf('dependency');
 const DRAIN = numberOf('drain');
+const NO_CAUSE = -1;
 
 export class Readiness {
   instructionCache: InstructionCache | undefined;
@@ -29,38 +29,25 @@ export class Readiness {
    * `previous` is absent for a new wave, and `jumped` says whether it moved control.
    */
   decide(wave: ResidentWave, previous: Facts | undefined, jumped: boolean): void {
-    const { device, facts: table } = this.machine;
-    const facts = table.of(wave.wave.next);
+    const { device } = this.machine;
+    const facts = this.machine.facts.of(wave.wave.next);
     wave.facts = facts;
-    wave.port = facts.port;
-    if (previous === undefined) this.hold(wave, wave.readyAt, START);
-    if (jumped) this.hold(wave, wave.readyAt + device.takenBranchCycles - TURN, FETCH);
-    if (this.instructionCache !== undefined) {
-      this.hold(wave, this.fetchedAt(wave, this.instructionCache), FETCH);
+    if (previous === undefined) this.hold(wave, wave.readyAt, START, NO_CAUSE);
+    if (jumped) this.hold(wave, wave.readyAt + device.takenBranchCycles - TURN, FETCH, NO_CAUSE);
+    if (this.instructionCache !== undefined) this.awaitFetch(wave, this.instructionCache);
+    if (facts.waits) {
+      if (facts.awaitsMemory) this.awaitMemory(wave, facts);
+      else if (facts.awaitsVectorAlu) {
+        if (wave.scalarsAt > wave.readyAt) this.hold(wave, wave.scalarsAt, DEPENDENCY, NO_CAUSE);
+      } else if (previous !== undefined && previous.conditionsWritten & facts.conditionsAwaited) {
+        this.hold(wave, wave.readyAt + device.conditionDelayCycles, DEPENDENCY, NO_CAUSE);
+      } else if (facts.action === 'barrier') {
+        wave.group.atBarrier[wave.group.arrived++] = wave;
+        this.noteArrival(wave.group, Math.max(wave.readyAt, wave.lastIssuedAt + 1));
+        return;
+      }
     }
-    if (!facts.waits) return;
-
-    if (facts.awaitsVectorAlu) this.hold(wave, wave.scalarsAt, DEPENDENCY);
-    else if (previous !== undefined && previous.conditionsWritten & facts.conditionsAwaited) {
-      this.hold(wave, wave.readyAt + device.conditionDelayCycles, DEPENDENCY);
-    }
-
-    // A wait for both counters is all charged to the later: the other one cost nothing.
-    const vmAt = wave.vm.fallsTo(facts.allowedVm);
-    const lgkmAt = wave.lgkm.fallsTo(facts.allowedLgkm);
-    if (vmAt > wave.readyAt || lgkmAt > wave.readyAt) {
-      const onVm = vmAt >= lgkmAt;
-      const cause = onVm ? wave.vm.awaited(facts.allowedVm) : wave.lgkm.awaited(facts.allowedLgkm);
-      const reason = facts.action === 'end' ? DRAIN : onVm ? VMCNT : LGKMCNT;
-      this.hold(wave, Math.max(vmAt, lgkmAt), reason, cause);
-    }
-
-    if (facts.action === 'barrier') {
-      const { group } = wave;
-      wave.port = SHUT_PORT;
-      group.atBarrier[group.arrived++] = wave;
-      this.noteArrival(group, Math.max(wave.readyAt, wave.lastIssuedAt + 1));
-    }
+    wave.simd.expect(wave);
   }
 
   /** A wave of the group reaches the barrier, or ends, at `cycle`. The last one opens it. */
@@ -70,36 +57,51 @@ export class Readiness {
     this.machine.sink?.barrierRelease?.(group.workgroup, group.lastArrival);
     for (let index = 0; index < group.arrived; index++) {
       const wave = group.atBarrier[index];
-      this.hold(wave, group.lastArrival, BARRIER);
-      wave.port = wave.facts.port;
-      wave.simd.nextAt = Math.min(wave.simd.nextAt, wave.readyAt);
+      this.hold(wave, group.lastArrival, BARRIER, NO_CAUSE);
+      wave.simd.expect(wave);
     }
     group.arrived = 0;
   }
 
   /** A wave issues later than it was ready: it lost some turns, and its port was shut in the rest. */
   chargeContention(wave: ResidentWave, cycle: number): void {
-    this.hold(wave, wave.readyAt + TURN * wave.passedOver, ARBITRATION);
-    this.hold(wave, cycle, BUSY);
-    wave.passedOver = 0;
+    this.stall(wave, wave.readyAt + TURN * wave.passedOver, ARBITRATION, NO_CAUSE);
+    this.stall(wave, cycle, BUSY, NO_CAUSE);
   }
 
-  private fetchedAt(wave: ResidentWave, cache: InstructionCache): number {
+  /** A wait for both counters is all charged to the later: the other one cost nothing. */
+  private awaitMemory(wave: ResidentWave, { allowedVm, allowedLgkm, action }: Facts): void {
+    const vmAt = allowedVm < MOST_VM ? wave.vm.fallsTo(allowedVm) : 0;
+    const lgkmAt = allowedLgkm < MOST_LGKM ? wave.lgkm.fallsTo(allowedLgkm) : 0;
+    if (vmAt <= wave.readyAt && lgkmAt <= wave.readyAt) return;
+    const onVm = vmAt >= lgkmAt;
+    const cause = onVm ? wave.vm.awaited(allowedVm) : wave.lgkm.awaited(allowedLgkm);
+    const reason = action === 'end' ? DRAIN : onVm ? VMCNT : LGKMCNT;
+    this.hold(wave, onVm ? vmAt : lgkmAt, reason, cause);
+  }
+
+  private awaitFetch(wave: ResidentWave, cache: InstructionCache): void {
     const { address, size } = wave.facts.step.instruction;
     const line = (this.machine.dispatch.codeAddress + address + size - 1) >>> LINE_SHIFT;
-    if (line === wave.line) return 0;
+    if (line === wave.line) return;
     wave.line = line;
-    return cache.enter(line, Math.max(wave.lastIssuedAt, wave.startedAt));
+    const askedAt = Math.max(wave.lastIssuedAt, wave.startedAt);
+    this.hold(wave, Math.max(askedAt, cache.enter(line, askedAt)), FETCH, NO_CAUSE);
   }
 
-  /** Stalls a wave until its SIMD's first turn at or after `until`. */
-  private hold(wave: ResidentWave, until: number, reason: number, cause?: Step): void {
+  /** Stalls a wave until its SIMD's first turn at or after `until`. `cause` is a step's index. */
+  private hold(wave: ResidentWave, until: number, reason: number, cause: number): void {
+    this.stall(wave, wave.simd.turnFrom(until), reason, cause);
+  }
+
+  private stall(wave: ResidentWave, turn: number, reason: number, cause: number): void {
     const from = wave.readyAt;
-    const turn = wave.simd.turnFrom(until);
     if (turn <= from) return;
-    const { sink, stalls } = this.machine;
+    const { sink, stalls, dispatch } = this.machine;
     wave.readyAt = turn;
     stalls[reason] += turn - from;
-    sink?.stall?.(wave.wave, wave.facts.step, STALL_REASONS[reason], from, turn - from, cause);
+    if (sink?.stall === undefined) return;
+    const awaited = cause === NO_CAUSE ? undefined : dispatch.steps[cause];
+    sink.stall(wave.wave, wave.facts.step, STALL_REASONS[reason], from, turn - from, awaited);
   }
 }

@@ -1,6 +1,6 @@
 // Which of several ready waves gets a port.
 import { didYouMean, InputError } from '../../../isa/errors.ts';
-import { CATEGORIES } from '../facts.ts';
+import { categoryOf } from '../facts.ts';
 import {
   type ReadyWave,
   SCHEDULER_NAMES,
@@ -8,7 +8,8 @@ import {
   type SchedulerName,
   type Turn,
 } from '../options.ts';
-import type { ResidentWave, Simd } from './resident.ts';
+import type { ResidentWave } from './resident.ts';
+import type { Simd } from './simd.ts';
 
 /** A wave passed over for this many turns goes first, so that spinning waves cannot starve it. */
 export const PATIENCE = 4096;
@@ -65,29 +66,28 @@ export class Arbiter {
     this.oldestFirst = policy === SCHEDULERS.oldest;
   }
 
-  /** `oldest` is the oldest wave that is ready for its port. */
-  choose(simd: Simd, oldest: ResidentWave, cycle: number): ResidentWave {
-    const { port } = oldest;
-    const rivals = simd.waves.filter((wave) => wave.port === port && wave.readyAt <= cycle);
-    const winner = rivals.length === 1 ? oldest : this.ask(simd, rivals, cycle);
-    simd.lastChosen[port] = { id: winner.wave.id, slot: winner.slot };
+  choose(simd: Simd, port: number, cycle: number): ResidentWave {
+    const rivals = simd.wavesIn(simd.ports[port].ready);
+    const winner = rivals.length === 1 ? rivals[0] : this.ask(simd, rivals, cycle);
+    simd.ports[port].last = Object.freeze({ id: winner.wave.id, slot: winner.slot });
     if (this.oldestFirst) {
-      simd.contested = simd.waves.some(
-        (other) => other.wave.priority > 0 || (other.passedOver >= PATIENCE && other !== winner),
-      );
+      const ready = simd.wavesIn(simd.ports.reduce((all, each) => all | each.ready, 0));
+      simd.contested =
+        simd.wavesIn().some(({ wave }) => wave.priority > 0) ||
+        ready.some((wave) => wave !== winner && wave.passedOver >= PATIENCE);
     }
     return winner;
   }
 
   private ask(simd: Simd, rivals: readonly ResidentWave[], cycle: number): ResidentWave {
-    const { port } = rivals[0];
+    const { port } = rivals[0].facts;
     const views = rivals.map((wave) => viewOf(wave, cycle));
     const turn: Turn = {
       cycle,
       cu: simd.cu,
       simd: simd.index,
-      category: CATEGORIES[port],
-      last: simd.lastChosen[port],
+      category: categoryOf(port),
+      last: simd.ports[port].last,
     };
     let answer: ReadyWave;
     try {
