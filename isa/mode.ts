@@ -7,6 +7,9 @@ export const UPWARD = 1;
 export const DOWNWARD = 2;
 export const TOWARD_ZERO = 3;
 
+/** These allow denormals in every format. */
+export const DENORMAL_INPUTS = 0x50;
+export const DENORMAL_OUTPUTS = 0xa0;
 export const DX10_CLAMP = 1 << 8;
 export const IEEE = 1 << 9;
 export const FP16_OVERFLOW = 1 << 23;

@@ -3,9 +3,9 @@ import { type FloatFormat, TOWARD_ZERO } from '../mode.ts';
 import { composeDouble, fma64, scale64, scaledFma, sumToOdd } from './exact.ts';
 import { FLOATS } from './float-math.ts';
 import { exponentOf, isNegative } from './floats.ts';
-import { or } from './integer.ts';
+import { and, not, or } from './integer.ts';
 import { numeric, SMALLEST_NORMAL } from './numeric.ts';
-import type { Lanes } from './value.ts';
+import { type Lanes, shortcut } from './value.ts';
 import { choose } from './wide.ts';
 
 type WideFormat = 'f32' | 'f64';
@@ -15,6 +15,14 @@ const RANGES = {
   f32: { scale: 64, bias: 127, nearOverflow: 96, tinyNumerator: 23, underflow: -150 },
   f64: { scale: 128, bias: 1023, nearOverflow: 768, tinyNumerator: 53, underflow: -1075 },
 } as const;
+
+/** No two such numbers, nor their quotient, are near the ends of their format's range. */
+function allModerate(format: FloatFormat, ...values: Lanes[]): Lanes {
+  const range = { f16: 14, f32: 46, f64: 380 }[format];
+  return values
+    .map((value) => FLOATS[format].isModerate(value, range))
+    .reduce((all, one) => and(all, one));
+}
 
 /** The exponent field. */
 function biasedExponent(value: number, format: WideFormat): number {
@@ -50,7 +58,10 @@ export function divideScale(format: WideFormat): (a: Lanes, b: Lanes, c: Lanes) 
     const [denominator, numerator] = scalingFor(b, c, format);
     return denominator === numerator ? 0 : -1;
   });
-  return (a, b, c) => [scaled(a, b, c), changesQuotient(a, b, c)];
+  return (a, b, c) => {
+    const usual = allModerate(format, a, b, c);
+    return [shortcut(scaled(a, b, c), a, usual), shortcut(changesQuotient(a, b, c), 0, usual)];
+  };
 }
 
 /**
@@ -68,7 +79,10 @@ export function divideFma(format: WideFormat): (...sources: Lanes[]) => Lanes {
     const exact = Math.abs(unscaled) > 2 ** -800 && Math.abs(unscaled) < 2 ** 800;
     return exact ? unscaled * 2 ** power : scaledFma(a, b, c, power, rounding);
   });
-  return (a, b, c, vcc) => choose(vcc, rescaled(a, b, c), FLOATS[format].fma(a, b, c));
+  return (a, b, c, vcc) => {
+    const unscaled = FLOATS[format].fma(a, b, c);
+    return shortcut(choose(vcc, rescaled(a, b, c), unscaled), unscaled, not(vcc));
+  };
 }
 
 /** `v_div_fixup`: the quotient `a` of `c / b`, with the special cases put right. */
@@ -87,7 +101,8 @@ export function divideFixup(format: FloatFormat): (a: Lanes, b: Lanes, c: Lanes)
     // Keeps a NaN in `a` from lending its payload to 0/0 and its kin.
     const quotient = choose(float.isNaN(a), format === 'f16' ? a : float.infinity, a);
     const nan = float.quiet(choose(float.isNaN(c), c, b));
-    return choose(or(float.isNaN(b), float.isNaN(c)), nan, fixed(quotient, b, c));
+    const full = choose(or(float.isNaN(b), float.isNaN(c)), nan, fixed(quotient, b, c));
+    return shortcut(full, float.withSignOfQuotient(a, b, c), allModerate(format, a, b, c));
   };
 }
 

@@ -1,6 +1,20 @@
 // What can be done to a float by looking at its bits: signs, classes, order, min and max.
 import { DX10_CLAMP, type FloatFormat, flushesInputs, flushesOutputs, IEEE } from '../mode.ts';
-import { and, equal, lessS, not, or, sar, select, shl, xor } from './integer.ts';
+import {
+  add,
+  and,
+  equal,
+  lessS,
+  lessU,
+  mul,
+  not,
+  or,
+  sar,
+  select,
+  shl,
+  sub,
+  xor,
+} from './integer.ts';
 import { byMode, type Lanes, type Value, words, wordsOf } from './value.ts';
 import { choose, lessSigned, sameBits } from './wide.ts';
 
@@ -10,6 +24,8 @@ const LAYOUTS = {
   f32: { signBit: 31, infinity: 0x7f800000, quiet: 0x400000, one: 0x3f800000 },
   f64: { signBit: 31, infinity: 0x7ff00000, quiet: 0x80000, one: 0x3ff00000 },
 } as const;
+
+type Choice = (x: Lanes, y: Lanes) => Lanes;
 
 export class FloatBits {
   readonly wordCount: number;
@@ -47,9 +63,9 @@ export class FloatBits {
     return this.fromTop(this.layout.infinity);
   }
 
-  /** 2 to a small whole power. */
-  powerOfTwo(exponent: number): Lanes {
-    return this.fromTop(this.layout.one + exponent * this.layout.quiet * 2);
+  /** 2 to a whole power that the format has as a normal number. */
+  powerOfTwo(exponent: Value): Lanes {
+    return this.fromTop(add(this.layout.one, mul(exponent, 2 * this.layout.quiet)));
   }
 
   negate(a: Lanes): Lanes {
@@ -94,8 +110,15 @@ export class FloatBits {
     return byMode(this.wordCount, (mode) => (flushesInputs(mode, this.format) ? this.flush(a) : a));
   }
 
-  private output(a: Lanes, mode: number): Lanes {
-    return flushesOutputs(mode, this.format) ? this.flush(a) : a;
+  /** Whether `a` is within `2^range` of 1, either way. */
+  isModerate(a: Lanes, range: number): Lanes {
+    const step = 2 * this.layout.quiet;
+    return lessU(sub(this.top(this.abs(a)), this.layout.one - range * step), 2 * range * step);
+  }
+
+  /** The size of `a` with the sign of `b / c`. */
+  withSignOfQuotient(a: Lanes, b: Lanes, c: Lanes): Lanes {
+    return this.withTop(a, select(this.sign, xor(this.top(b), this.top(c)), this.top(a)));
   }
 
   /** A signed integer that sorts as the float does, with -0 below +0. */
@@ -125,30 +148,41 @@ export class FloatBits {
   }
 
   /** A quiet NaN loses to a number. In IEEE mode a signalling one wins, made quiet. */
-  private extreme(a: Lanes, b: Lanes, wins: (x: Lanes, y: Lanes) => Lanes): Lanes {
+  private extreme(x: Lanes, y: Lanes, firstWins: Lanes, mode: number): Lanes {
+    const chosen = choose(and(not(this.isNaN(x)), or(this.isNaN(y), firstWins)), x, y);
+    if (!(mode & IEEE)) return chosen;
+    const unlessFirst = choose(this.isSignalling(y), this.quiet(y), chosen);
+    return choose(this.isSignalling(x), this.quiet(x), unlessFirst);
+  }
+
+  /** Picks one of `sources`, with denormals flushed before and after as the mode says. */
+  private pick(
+    sources: readonly Lanes[],
+    rule: (min: Choice, max: Choice, ...inputs: Lanes[]) => Lanes,
+  ): Lanes {
     return byMode(this.wordCount, (mode) => {
-      const [x, y] = [this.input(a), this.input(b)];
-      const first = and(not(this.isNaN(x)), or(this.isNaN(y), wins(x, y)));
-      const chosen = this.output(choose(first, x, y), mode);
-      if (!(mode & IEEE)) return chosen;
-      const unlessFirst = choose(this.isSignalling(y), this.quiet(y), chosen);
-      return choose(this.isSignalling(x), this.quiet(x), unlessFirst);
+      const min: Choice = (x, y) => this.extreme(x, y, this.before(x, y), mode);
+      const max: Choice = (x, y) => this.extreme(x, y, this.before(y, x), mode);
+      const picked = rule(min, max, ...sources.map((source) => this.input(source)));
+      return flushesOutputs(mode, this.format) ? this.flush(picked) : picked;
     });
   }
 
-  min(a: Lanes, b: Lanes): Lanes {
-    return this.extreme(a, b, (x, y) => this.before(x, y));
+  min(...sources: Lanes[]): Lanes {
+    return this.pick(sources, (min, _, ...inputs) => inputs.reduce((x, y) => min(x, y)));
   }
 
-  max(a: Lanes, b: Lanes): Lanes {
-    return this.extreme(a, b, (x, y) => this.before(y, x));
+  max(...sources: Lanes[]): Lanes {
+    return this.pick(sources, (_, max, ...inputs) => inputs.reduce((x, y) => max(x, y)));
   }
 
-  median(a: Lanes, b: Lanes, c: Lanes): Lanes {
-    const largest = this.max(this.max(a, b), c);
-    const unlessFirst = choose(this.equal(largest, b), this.max(a, c), this.max(a, b));
-    const middle = choose(this.equal(largest, a), this.max(b, c), unlessFirst);
-    return choose(or(this.unordered(a, b), this.isNaN(c)), this.min(this.min(a, b), c), middle);
+  median(...sources: Lanes[]): Lanes {
+    return this.pick(sources, (min, max, a, b, c) => {
+      const largest = max(max(a, b), c);
+      const unlessFirst = choose(this.equal(largest, b), max(a, c), max(a, b));
+      const middle = choose(this.equal(largest, a), max(b, c), unlessFirst);
+      return choose(or(this.unordered(a, b), this.isNaN(c)), min(min(a, b), c), middle);
+    });
   }
 
   /** The `clamp` modifier: into +0 to 1. */

@@ -2,14 +2,17 @@
 import type { FloatFormat } from '../mode.ts';
 import { add64, fma64, mul64, scale64, sumToOdd } from './exact.ts';
 import { FloatBits } from './float-bits.ts';
-import { exponentOf, roundToEven } from './floats.ts';
+import { exponentOf, powerOfTwo, roundToEven } from './floats.ts';
+import { add as addIntegers, lessU } from './integer.ts';
 import { type NumericFunction, type NumericType, numeric } from './numeric.ts';
-import type { Lanes, Value } from './value.ts';
+import { type Lanes, shortcut, type Value } from './value.ts';
 import { choose } from './wide.ts';
 
 type Operation = (...args: Value[]) => Lanes;
 
 const LARGEST_BELOW_ONE = { f16: 1 - 2 ** -11, f32: 1 - 2 ** -24, f64: 1 - 2 ** -53 } as const;
+
+const LARGEST_NORMAL_EXPONENT = { f16: 15, f32: 127, f64: 1023 } as const;
 
 /** Wide enough to overflow or underflow any float, and exact in a double for f16 and f32. */
 function limitExponent(exponent: number, format: FloatFormat): number {
@@ -31,7 +34,10 @@ function cosineOfTurns(turns: number): number {
 
 /** Finite for a finite power, so that the rounding mode decides what overflow gives. */
 function twoToThe(power: number): number {
-  return 2 ** (Number.isFinite(power) ? Math.min(Math.max(power, -400), 400) : power);
+  if (!Number.isFinite(power)) return Math.exp(power);
+  const limited = Math.min(Math.max(power, -400), 400);
+  const whole = Math.round(limited);
+  return powerOfTwo(whole) * Math.exp((limited - whole) * Math.LN2);
 }
 
 function frexpExponent(value: number): number {
@@ -81,12 +87,18 @@ export class FloatMath extends FloatBits {
     scale64(a, -frexpExponent(a), rounding),
   );
   readonly frexpExponent = numeric('frexpExponent', [this.format], 'i32', frexpExponent);
-  readonly ldexp = numeric(
+  private readonly scale = numeric(
     `ldexp.${this.format}`,
     [this.format, 'i32'],
     this.format,
     (a, b, _, rounding) => scale64(a, limitExponent(b, this.format), rounding),
   );
+
+  ldexp(a: Lanes, exponent: Lanes): Lanes {
+    const range = LARGEST_NORMAL_EXPONENT[this.format];
+    const isNormal = lessU(addIntegers(exponent, range - 1), 2 * range);
+    return shortcut(this.scale(a, exponent), this.mul(a, this.powerOfTwo(exponent)), isNormal);
+  }
 
   /** Rounds the product, then the sum. */
   mad(a: Lanes, b: Lanes, c: Lanes): Lanes {

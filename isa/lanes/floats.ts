@@ -48,6 +48,10 @@ export function roundToEven(value: number): number {
   return tied ? rounded - 1 : rounded;
 }
 
+export function roundToInteger(value: number, rounding: number): number {
+  return [roundToEven, Math.ceil, Math.floor, Math.trunc][rounding](value);
+}
+
 /** Whether a directed rounding takes an inexact value of this sign away from zero. */
 export function roundsAway(rounding: number, negative: boolean): boolean {
   return rounding === (negative ? DOWNWARD : UPWARD);

@@ -122,6 +122,8 @@ export function numeric(
     (_, k) => k + inputs.slice(0, k).filter((type) => type === 'f64').length,
   );
 
+  const roundedAs = [output, ...inputs].find(isFloatFormat) ?? 'f32';
+
   /** A NaN result is the first NaN among the inputs, made quiet. */
   function nanAt(format: FloatFormat, args: readonly Column[], lane: number): number[] {
     const k = inputs.findIndex((_, at) => Number.isNaN(numbers[at][lane]));
@@ -138,7 +140,7 @@ export function numeric(
         flush(numbers[k], SMALLEST_NORMAL[type]);
     });
     const [a, b, c] = numbers;
-    const rounding = isFloatFormat(output) ? roundingOf(mode, output) : 0;
+    const rounding = roundingOf(mode, roundedAs);
     for (let i = 0; i < LANES; i++) computed[i] = compute(a[i], b[i], c[i], rounding);
     if (!isFloatFormat(output)) return encodeIntegers(results[0], INTEGER_RANGES[output]);
     if (output === 'f16') encodeHalves(results[0], mode, inputs.length);

@@ -26,6 +26,12 @@ export type Lanes =
   /** A later word of a call that gives several. */
   | { readonly kind: 'output'; readonly call: Lanes; readonly index: number }
   | { readonly kind: 'words'; readonly words: readonly Lanes[] }
+  | {
+      readonly kind: 'shortcut';
+      readonly full: Lanes;
+      readonly quick: Lanes;
+      readonly usual: Lanes;
+    }
   | { readonly kind: 'byMode'; readonly expand: (mode: number) => Lanes };
 
 /** A number stands for that constant in every lane. */
@@ -60,6 +66,19 @@ export function byMode(count: number, expand: (mode: number) => Lanes): Lanes {
     (_, index): Lanes => ({ kind: 'byMode', expand: (mode) => wordAt(mode, index) }),
   );
   return words(...parts);
+}
+
+/**
+ * `full`, which has no SIMD form, with a promise that it equals `quick` wherever `usual` is true.
+ * The SIMD back end then runs the instruction whenever all its live lanes are usual.
+ */
+export function shortcut(full: Lanes, quick: Value, usual: Lanes): Lanes {
+  const quickWords = wordsOf(quick);
+  return words(
+    ...wordsOf(full).map(
+      (word, i): Lanes => ({ kind: 'shortcut', full: word, quick: quickWords[i], usual }),
+    ),
+  );
 }
 
 export function call(primitive: Primitive, args: readonly Value[]): Lanes {

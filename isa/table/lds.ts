@@ -84,7 +84,7 @@ function ofWidth(bits: 32 | 64): Row[] {
   const bytes = bits / 8;
   const atomics = atomicsOf(bits);
   const updates = ATOMICS.filter(([, , name]) => bits === 32 || name !== 'fadd').flatMap(([opcode, stem, name]) => {
-    const meaning = { kind: 'atomic', bytes, update: atomics[name].update } as const;
+    const meaning = { kind: 'atomic', bytes, operation: name, update: atomics[name].update } as const;
     const summary = `replaces m in LDS with ${atomics[name].summary}`;
     const dataCount = /mskor|cmpst/.test(name) ? 2 : 1;
     return [

@@ -57,6 +57,8 @@ export interface AccessMeaning {
   readonly offsetUnit?: number;
   /** The address is M0 plus four times the lane. */
   readonly byLane?: boolean;
+  /** Which atomic it is, whatever its mnemonic calls that. */
+  readonly operation?: string;
   /** An atomic's new memory value, from the old one and its data, all unsigned. */
   readonly update?: (old: bigint, data0: bigint, data1: bigint, mode: number) => bigint;
 }

@@ -124,7 +124,7 @@ const ATOMICS = ([32, 64] as const).flatMap((bits) => {
       opcode: bits + 32 + i,
       suffix: `atomic_${name}${bits === 64 ? '_x2' : ''}`,
       summary: `replaces m in memory with ${atomics[name].summary}; with glc, gives m`,
-      meaning: { kind: 'atomic', bytes: bits / 8, update: atomics[name].update },
+      meaning: { kind: 'atomic', bytes: bits / 8, operation: name, update: atomics[name].update },
       dataBytes: name === 'cmpswap' ? bits / 4 : bits / 8,
     }),
   );

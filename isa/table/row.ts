@@ -155,6 +155,7 @@ export type Trait =
   | 'readsVcc'
   /** Flushes denormals whatever the mode says. */
   | 'flushes'
+  | 'keepsDenormalInputs'
   /** On gfx803, keeps denormals whatever the mode says. */
   | 'keepsDenormalsOnGfx8'
   /** Takes `offset0` and `offset1` in place of `offset`. */

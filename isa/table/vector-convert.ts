@@ -1,9 +1,9 @@
 import { convert, f32 } from '../lanes/float-math.ts';
-import { halfToNumber, numberToHalf, roundToEven } from '../lanes/floats.ts';
+import { halfToNumber, numberToHalf, roundToInteger } from '../lanes/floats.ts';
 import { clampS, field, minU, packHalves, select, shl, signedField } from '../lanes/integer.ts';
 import { isFloatFormat, type NumericType, numeric } from '../lanes/numeric.ts';
 import type { Lanes } from '../lanes/value.ts';
-import { TOWARD_ZERO } from '../mode.ts';
+import { NEAREST_EVEN, TOWARD_ZERO } from '../mode.ts';
 import { GFX9 } from './define.ts';
 import type { Row } from './row.ts';
 import { type Compute, type VectorDetails, vectorRows } from './vector.ts';
@@ -25,14 +25,17 @@ const fromUnsigned = convert('u32', 'f32');
 const fromSigned = convert('i32', 'f32');
 const toSigned = convert('f32', 'i32');
 const roundHalfUp = numeric('roundHalfUp', ['f32'], 'i32', (a) => Math.floor(a + 0.5));
-const toByte = numeric('toByte', ['f32'], 'u16', (a) => Math.min(roundToEven(a), 255));
+const toByte = numeric('toByte', ['f32'], 'u16', (a, _b, _c, rounding) => Math.min(roundToInteger(a, rounding), 255));
 const toHalfTowardZero = numeric('f32.to.f16.towardZero', ['f32'], 'f16', (a) =>
   halfToNumber(numberToHalf(a, TOWARD_ZERO)),
 );
 
-function normalised(from: 'f16' | 'f32', to: 'i16' | 'u16'): (a: Lanes) => Lanes {
+/** The forms that pack two results round to nearest whatever the mode. */
+function normalised(from: 'f16' | 'f32', to: 'i16' | 'u16', followsMode = false): (a: Lanes) => Lanes {
   const [lowest, scale] = to === 'i16' ? [-1, 0x7fff] : [0, 0xffff];
-  return numeric('normalised', [from], to, (a) => roundToEven(Math.min(Math.max(a, lowest), 1) * scale));
+  return numeric('normalised', [from], to, (a, _b, _c, rounding) =>
+    roundToInteger(Math.min(Math.max(a, lowest), 1) * scale, followsMode ? rounding : NEAREST_EVEN),
+  );
 }
 
 /** Converts both sources, `a` into the low half and `b` into the high. */
@@ -77,11 +80,11 @@ export const CONVERSION_ROWS = [
       fromUnsigned(field(a, 8 * byte, 8)),
     ),
   ),
-  vop1(77, 'v_cvt_norm_i16_f16', 'i16 = f16', 'a, from -1 to 1, scaled to 16 bits', normalised('f16', 'i16'), {
+  vop1(77, 'v_cvt_norm_i16_f16', 'i16 = f16', 'a, from -1 to 1, scaled to 16 bits', normalised('f16', 'i16', true), {
     ...SATURATES,
     targets: GFX9,
   }),
-  vop1(78, 'v_cvt_norm_u16_f16', 'u16 = f16', 'a, from 0 to 1, scaled to 16 bits', normalised('f16', 'u16'), {
+  vop1(78, 'v_cvt_norm_u16_f16', 'u16 = f16', 'a, from 0 to 1, scaled to 16 bits', normalised('f16', 'u16', true), {
     ...SATURATES,
     targets: GFX9,
   }),

@@ -47,15 +47,8 @@ const arithmetic = [
   ...family('mul', [34, 5, 641], 2, 'a * b', (f) => f.mul, multiplies),
   ...family('min', [46, 10, 642], 2, 'the smaller of a and b', (f) => (a, b) => f.min(a, b), orders),
   ...family('max', [45, 11, 643], 2, 'the larger of a and b', (f) => (a, b) => f.max(a, b), orders),
-  ...family(
-    'min3',
-    [500, 464],
-    3,
-    'the smallest of a, b and c',
-    (f) => (a, b, c) => f.min(f.min(a, b), c),
-    ordersThree,
-  ),
-  ...family('max3', [503, 467], 3, 'the largest of a, b and c', (f) => (a, b, c) => f.max(f.max(a, b), c), ordersThree),
+  ...family('min3', [500, 464], 3, 'the smallest of a, b and c', (f) => (a, b, c) => f.min(a, b, c), ordersThree),
+  ...family('max3', [503, 467], 3, 'the largest of a, b and c', (f) => (a, b, c) => f.max(a, b, c), ordersThree),
   ...family('med3', [506, 470], 3, 'the median of a, b and c', (f) => (a, b, c) => f.median(a, b, c), ordersThree),
   ...family('trunc', [70, 28, 23], 1, 'a rounded toward zero', (f) => f.trunc),
   ...family('ceil', [69, 29, 24], 1, 'a rounded up', (f) => f.ceil),
@@ -72,9 +65,9 @@ const arithmetic = [
   vop1(48, 'v_frexp_exp_i32_f64', 'i32 = f64', 'the exponent of a, as frexp gives it', f64.frexpExponent, {
     saturating: true,
   }),
-  vop2(51, 'v_ldexp_f16', 'f16 = f16 i16', 'a * 2^b', f16.ldexp),
-  vop3(648, 'v_ldexp_f32', 'f32 = f32 i32', 'a * 2^b', f32.ldexp),
-  vop3(644, 'v_ldexp_f64', 'f64 = f64 i32', 'a * 2^b', f64.ldexp),
+  vop2(51, 'v_ldexp_f16', 'f16 = f16 i16', 'a * 2^b', (a, b) => f16.ldexp(a, b)),
+  vop3(648, 'v_ldexp_f32', 'f32 = f32 i32', 'a * 2^b', (a, b) => f32.ldexp(a, b)),
+  vop3(644, 'v_ldexp_f64', 'f64 = f64 i32', 'a * 2^b', (a, b) => f64.ldexp(a, b)),
   vop2(
     4,
     'v_mul_legacy_f32',
@@ -205,12 +198,12 @@ const division = [
   vop3(482, 'v_div_fmas_f32', uniform('f32', 3), FMAS, divideFma('f32'), {
     ...work('f32', 2),
     timing: 'divide32',
-    traits: ['readsVcc'],
+    traits: ['readsVcc', 'keepsDenormalInputs'],
   }),
   vop3(483, 'v_div_fmas_f64', uniform('f64', 3), FMAS, divideFma('f64'), {
     ...work('f64', 2),
     timing: 'multiply64',
-    traits: ['readsVcc'],
+    traits: ['readsVcc', 'keepsDenormalInputs'],
   }),
   vop3(658, 'v_trig_preop_f64', 'f64 = f64 i32', 'segment b of 2/pi, for reducing the angle a', trigonometricSegment, {
     timing: 'multiply64',

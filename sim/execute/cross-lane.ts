@@ -36,19 +36,29 @@ function exchange(kind: 'swizzle' | 'push' | 'pull'): RoutineMaker {
     const address = offsetOf(instruction, 'address');
     const data = kind === 'swizzle' ? address : offsetOf(instruction, 'data0');
     const pattern = swizzlePattern(instruction);
-    const fixed = Uint8Array.from({ length: LANES }, (_, lane) => swizzleSource(pattern, lane));
-    const { offset } = instruction.modifiers;
+    const fixed =
+      kind === 'swizzle' &&
+      Int32Array.from({ length: LANES }, (_, lane) => 4 * swizzleSource(pattern, lane));
+    const offset = fixed ? 0 : instruction.modifiers.offset;
+    const pushes = kind === 'push';
     return ({ base }) => {
       const { words } = memory;
       const { execLow, execHigh } = effects;
+      const addresses = fixed || words;
+      const first = fixed ? 0 : base + address;
       effects.beginAccess(0);
+      if ((execLow & execHigh) === -1 && !pushes) {
+        for (let lane = 0; lane < LANES; lane++)
+          moved[lane] = words[base + data + (((addresses[first + lane] + offset) >> 2) & 63)];
+        words.set(moved, base + result);
+        return;
+      }
       moved.fill(0);
       for (let lane = 0; lane < LANES; lane++) {
-        const other =
-          kind === 'swizzle' ? fixed[lane] : ((words[base + address + lane] + offset) >> 2) & 63;
-        const from = kind === 'push' ? lane : other;
+        const other = ((addresses[first + lane] + offset) >> 2) & 63;
+        const from = pushes ? lane : other;
         if (hasBit(execLow, execHigh, from))
-          moved[kind === 'push' ? other : lane] = words[base + data + from];
+          moved[pushes ? other : lane] = words[base + data + from];
       }
       for (let lane = 0; lane < LANES; lane++) {
         if (hasBit(execLow, execHigh, lane)) words[base + result + lane] = moved[lane];

@@ -145,8 +145,10 @@ export class KernelDispatch implements Dispatch, Running {
       (execLow & execHigh) === -1 ? LANES : countOnes(execLow) + countOnes(execHigh);
     effects.execLow = execLow;
     effects.execHigh = execHigh;
-    if (step.recordMode === wave.mode) {
-      this.simd.run(step.record, wave.base, execLow, execHigh);
+    if (
+      step.recordMode === wave.mode &&
+      this.simd.run(step.record, wave.base, execLow, execHigh) === 0
+    ) {
       wave.next = step.following ?? this.link(wave);
     } else {
       this.cycle = cycle;

@@ -8,6 +8,8 @@ export const MASK_TABLE = 0x100;
 export const LANE_NUMBERS = 0x200;
 /** The last memory instruction's address in each lane. */
 export const ADDRESSES = 0x400;
+/** A vector instruction's result, until it is known to be right. */
+export const PENDING_RESULTS = 0x800;
 /** The start and size of the allocation in each window. */
 export const WINDOW_TABLE = 0x10000;
 /** A copy of one wave, on which an instruction can be tried. */

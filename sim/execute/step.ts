@@ -16,7 +16,7 @@ export class PreparedStep implements Step {
   run!: Routine;
   /** Linked when a wave first falls through to it. */
   following: PreparedStep | undefined = undefined;
-  /** In `recordMode`, running this WebAssembly record does all that `run` would. */
+  /** In `recordMode`, this WebAssembly record does all that `run` would, if its status is 0. */
   record = 0;
   recordMode = NO_MODE;
 

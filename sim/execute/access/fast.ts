@@ -6,6 +6,7 @@ import {
   FIRST_WINDOW,
   PRIVATE_APERTURE,
   SHARED_APERTURE,
+  SPARE_VGPR,
   WINDOW_COUNT,
   WINDOW_TABLE,
 } from '../layout.ts';
@@ -71,10 +72,11 @@ export class FastAccess {
 
   private variant(swizzled: boolean): Variant {
     const { meaning, addressWords } = this;
-    const { kind, bytes, signed, half, offsetUnit } = meaning;
+    const { kind, operation, bytes, signed, half, offsetUnit } = meaning;
     const key = [
       'access',
       kind,
+      operation,
       bytes,
       signed,
       half,
@@ -156,10 +158,12 @@ export class FastAccess {
   }
 
   private makeRecord({ tier }: Variant): number {
-    const loads = this.meaning.kind === 'load';
-    const [data0, data1 = data0] = partsOf(this.step.instruction, this.meaning).map((part) =>
-      loads ? part.result : part.data,
-    );
+    const { instruction } = this.step;
+    const { kind } = this.meaning;
+    const parts = partsOf(instruction, this.meaning);
+    const registers = parts.map((part) => (kind === 'load' ? part.result : part.data));
+    if (kind === 'atomic') registers.push(instruction.operands.dst ? parts[0].result : SPARE_VGPR);
+    const [data0, data1 = data0] = registers;
     const operands = new Array<number>(ACCESS_OPERAND_COUNT).fill(0);
     operands.splice(
       0,

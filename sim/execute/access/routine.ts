@@ -6,6 +6,7 @@ import { LANES } from '../../../isa/targets.ts';
 import type { RoutineMaker } from '../control.ts';
 import type { Machine } from '../machine.ts';
 import { offsetOf } from '../operands.ts';
+import { hasAccessKernel } from '../simd/access-kernel.ts';
 import type { PreparedStep, Routine } from '../step.ts';
 import { addressingFor } from './addressing.ts';
 import { FastAccess } from './fast.ts';
@@ -38,7 +39,7 @@ export function vectorAccessRoutine(
 ): Routine {
   const plain = plainAccess(machine, step, meaning);
   const { lds, idxen } = step.instruction.modifiers;
-  if (meaning.kind === 'atomic' || meaning.byLane || lds || idxen) return plain;
+  if (!hasAccessKernel(meaning) || lds || idxen) return plain;
   const fast = new FastAccess(machine, step, meaning);
   return (wave) => {
     if (fast.attempt(wave)) return;

@@ -136,6 +136,38 @@ function moveWord(
   return (half ? i32.store16 : i32.store)(register, load(memory, memoryOffset), at);
 }
 
+/** The common 32-bit atomics: the new word in memory, from the old one and the data. */
+const UPDATES: Record<string, (old: Code, data: Code) => Code> = {
+  swap: (_, data) => data,
+  add: i32.add,
+  sub: i32.sub,
+  and: i32.and,
+  or: i32.or,
+  xor: i32.xor,
+  smin: (old, data) => i32.select(old, data, i32.lessS(old, data)),
+  smax: (old, data) => i32.select(data, old, i32.lessS(old, data)),
+  umin: (old, data) => i32.select(old, data, i32.lessU(old, data)),
+  umax: (old, data) => i32.select(data, old, i32.lessU(old, data)),
+};
+
+export function hasAccessKernel({ kind, bytes, operation = '', byLane }: AccessMeaning): boolean {
+  return kind === 'atomic' ? bytes === 4 && operation in UPDATES : !byLane;
+}
+
+/** Lane by lane, in order. The old words go to the register that `data1` names. */
+function updateLanes(frame: Frame, { operation = '' }: AccessMeaning, start: Code): Code {
+  const [data, result] = [ACCESS_OPERANDS.data0, ACCESS_OPERANDS.data1].map((index) =>
+    frame.inLanes(frame.register(index)),
+  );
+  const place = i32.add(i32.load(frame.lanes, ADDRESSES), start);
+  const old = frame.locals.add(I32);
+  return frame.eachLiveLane([
+    old.set(i32.load(place)),
+    i32.store(place, UPDATES[operation](old.value, i32.load(data))),
+    i32.store(result, old.value),
+  ]);
+}
+
 /** Four rows of four words, as four columns. */
 function transpose(frame: Frame, rows: readonly Code[]): { code: Code[]; columns: Code[] } {
   const code: Code[] = [];
@@ -162,6 +194,8 @@ export function emitAccessKernel(shape: AccessShape): WebAssembly.Module {
   const dwords = Math.ceil(meaning.bytes / 4);
   const loads = meaning.kind === 'load';
   const start = frame.once(I32, frame.operand(ACCESS_OPERANDS.displacement));
+  if (meaning.kind === 'atomic')
+    return frame.module([addresses.code, updateLanes(frame, meaning, start), addresses.status]);
   const parts = [{ start, register: frame.inLanes(frame.register(ACCESS_OPERANDS.data0)) }];
   if (meaning.offsetUnit) {
     const second = frame.once(I32, i32.add(start, frame.operand(ACCESS_OPERANDS.partStride)));

@@ -9,7 +9,7 @@ const DEFAULT_NAN = 0xffc00000;
 const powerOfTwo = (exponent: number): number => (127 + exponent) << 23;
 
 const magnitude = (x: Vector): Vector => op('and', x, ~SIGN);
-const isNotANumber = (x: Vector): Vector => op('f32NotEqual', x, x);
+export const isNotANumber = (x: Vector): Vector => op('f32NotEqual', x, x);
 
 /** The host's NaNs differ from machine to machine; ours is the first NaN source, made quiet. */
 function withOurNaN(result: Vector, sources: readonly Vector[]): Vector {
@@ -30,12 +30,18 @@ function flush(x: Vector, format: 'f16' | 'f32'): Vector {
   return result;
 }
 
-/** `a + b` with an inexact sum made odd, so that rounding it again does no harm. */
-function sumToOdd(format: 'f32' | 'f64', a: Vector, b: Vector): Vector {
+/** What rounding drops from `a + b` (Knuth's two-sum). */
+export function sumError(format: 'f32' | 'f64', a: Vector, b: Vector): Vector {
   const total = op(`${format}Add`, a, b);
   const fromB = op(`${format}Sub`, total, a);
   const aError = op(`${format}Sub`, a, op(`${format}Sub`, total, fromB));
-  const error = op(`${format}Add`, aError, op(`${format}Sub`, b, fromB));
+  return op(`${format}Add`, aError, op(`${format}Sub`, b, fromB));
+}
+
+/** `a + b` with an inexact sum made odd, so that rounding it again does no harm. */
+export function sumToOdd(format: 'f32' | 'f64', a: Vector, b: Vector): Vector {
+  const total = op(`${format}Add`, a, b);
+  const error = sumError(format, a, b);
   const [below, above] = [op(`${format}Less`, error, 0), op(`${format}Less`, 0, error)];
   const overshot = select(op(`${format}Less`, total, 0), above, below);
   const lastBit = format === 'f32' ? 1 : shuffle(vector(1), vector(0), [0, 4, 0, 4]);
@@ -44,11 +50,11 @@ function sumToOdd(format: 'f32' | 'f64', a: Vector, b: Vector): Vector {
 }
 
 /** Four singles as two vectors of doubles. */
-function promote(x: Vector): Vector[] {
+export function promote(x: Vector): Vector[] {
   return [x, shuffle(x, x, [2, 3, 2, 3])].map((pair) => op('promoteLow', pair));
 }
 
-function demote([low, high]: readonly Vector[]): Vector {
+export function demote([low, high]: readonly Vector[]): Vector {
   return shuffle(op('demote', low), op('demote', high), [0, 1, 4, 5]);
 }
 

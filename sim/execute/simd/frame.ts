@@ -68,6 +68,11 @@ export class Frame {
     return v128.load(i32.shl(nibble, i32.const(4)), MASK_TABLE);
   }
 
+  /** Adds four lanes' truth values to a 64-bit mask. */
+  collect(mask: Local, truths: Code): Code {
+    return mask.set(i64.or(mask.value, i64.shl(i64.extend(v128.bitmask(truths)), this.firstLane)));
+  }
+
   /** Runs `body` for each four lanes. */
   eachQuad(body: Code): Code {
     const next = this.offset.set(i32.add(this.lanes, i32.const(16)));

@@ -1,10 +1,10 @@
 // Writes an expression as a WebAssembly loop over a wave's lanes, four at a time.
-import { LANE_NUMBERS } from '../layout.ts';
+import { LANE_NUMBERS, PENDING_RESULTS } from '../layout.ts';
 import type { Binding, Expression } from '../vector/expression.ts';
 import { Frame, REGISTER_BYTES } from './frame.ts';
-import { lowerer } from './lower.ts';
+import { Lowerer } from './lower.ts';
 import type { Vector } from './vector.ts';
-import { type Code, I64, i32, i64, V128, v128, when } from './wasm.ts';
+import { type Code, I64, i32, i64, leave, V128, v128, when } from './wasm.ts';
 
 const RESULT = 0;
 const MASKS = [1, 2];
@@ -74,9 +74,11 @@ class Emitter {
   }
 }
 
+/** The kernel's status is 0, unless a live lane is exceptional: then it has changed nothing. */
 export function emitLaneKernel(expression: Expression): WebAssembly.Module | undefined {
-  const nodes = [...expression.results, ...(expression.mask ? [expression.mask] : [])].map(
-    lowerer(expression),
+  const lowerer = new Lowerer(expression);
+  const nodes = [...expression.results, ...(expression.mask ? [expression.mask] : [])].map((node) =>
+    lowerer.lower(node),
   );
   if (!nodes.every((node) => node !== undefined)) return undefined;
 
@@ -86,23 +88,49 @@ export function emitLaneKernel(expression: Expression): WebAssembly.Module | und
   // Every value is in a variable before the first store, so a result may overwrite a source.
   const results = nodes.map((node) => emitter.valueOf(node, block));
   const mask = expression.mask && results.pop();
-  const destination = frame.inLanes(frame.register(RESULT));
+  const exceptions = [...lowerer.exceptions].map((node) => emitter.valueOf(node, block));
   const bits = frame.locals.add(I64);
-  const collect = mask
-    ? bits.set(i64.or(bits.value, i64.shl(i64.extend(v128.bitmask(mask)), frame.firstLane)))
-    : [];
+  if (mask) block.code.push(frame.collect(bits, mask));
 
-  const loop = (masked: boolean): Code => {
-    const stores = results.map((value, k) => {
-      const old = v128.load(destination, k * REGISTER_BYTES);
-      const merged = masked ? v128.op('bitSelect', value, old, frame.expand(frame.exec)) : value;
-      return v128.store(destination, merged, k * REGISTER_BYTES);
-    });
-    return frame.eachQuad([block.code, stores, collect]);
+  const destination = frame.inLanes(frame.register(RESULT));
+  const write = (compute: Code, values: readonly Code[]): Code => {
+    const loop = (masked: boolean): Code => {
+      const stores = values.map((value, k) => {
+        const old = v128.load(destination, k * REGISTER_BYTES);
+        const merged = masked ? v128.op('bitSelect', value, old, frame.expand(frame.exec)) : value;
+        return v128.store(destination, merged, k * REGISTER_BYTES);
+      });
+      return frame.eachQuad([compute, stores]);
+    };
+    return values.length > 0 ? when(frame.allLive, loop(false), loop(true)) : loop(false);
   };
-  const loops = results.length > 0 ? when(frame.allLive, loop(false), loop(true)) : loop(false);
+  const pending = results.map((_, k) =>
+    v128.load(frame.lanes, PENDING_RESULTS + k * REGISTER_BYTES),
+  );
+  const body =
+    exceptions.length === 0
+      ? write(block.code, results)
+      : [tryOut(frame, block, results, exceptions), write([], pending)];
   const maskStores = mask
     ? MASKS.map((index) => i64.store(frame.register(index), i64.and(bits.value, frame.exec)))
     : [];
-  return frame.module([loops, maskStores, i32.const(0)]);
+  return frame.module([body, maskStores, i32.const(0)]);
+}
+
+/** Works the results out to one side, and leaves if a live lane is exceptional. */
+function tryOut(
+  frame: Frame,
+  block: Block,
+  results: readonly Code[],
+  exceptions: readonly Code[],
+): Code {
+  const lanes = frame.locals.add(I64);
+  const stores = results.map((value, k) =>
+    v128.store(frame.lanes, value, PENDING_RESULTS + k * REGISTER_BYTES),
+  );
+  const any = exceptions.reduce((a, b) => v128.op('or', a, b));
+  return [
+    frame.eachQuad([block.code, stores, frame.collect(lanes, any)]),
+    when(i64.ne(i64.and(lanes.value, frame.exec), i64.const(0)), leave(i32.const(1))),
+  ];
 }

@@ -2,6 +2,7 @@
 import type { Lanes } from '../../../isa/lanes/value.ts';
 import { FP16_OVERFLOW } from '../../../isa/mode.ts';
 import type { Expression } from '../vector/expression.ts';
+import { lowerDouble } from './doubles.ts';
 import { lowerFloat } from './floats.ts';
 import { eachLane, input, op, select, shift, shuffle, type Vector, vector } from './vector.ts';
 import { i32, type SimdName } from './wasm.ts';
@@ -45,27 +46,60 @@ const INTEGER_LOWERINGS: Record<string, Lowering> = {
 /** WebAssembly rounds only to nearest, and overflows only to infinity. */
 const UNUSUAL_ROUNDING = 0xf | FP16_OVERFLOW;
 
-/** Gives a function from the expression's nodes to their vectors, or to nothing. */
-export function lowerer({ inputs, mode }: Expression): (node: Lanes) => Vector | undefined {
-  const done = new Map<Lanes, Vector | undefined>();
+/** An expression's nodes as vectors. */
+export class Lowerer {
+  /** Truth values for lanes that the vectors get wrong, which the plain back end must run. */
+  readonly exceptions = new Set<Vector>();
+  private readonly done = new Map<Lanes, readonly Vector[] | undefined>();
 
-  function translate(node: Lanes): Vector | undefined {
-    if (node.kind === 'constant') return vector(node.value);
-    if (node.kind === 'input') return input(inputs[node.index], node.index);
-    if (node.kind === 'laneIndex') return input('laneIndex', 0);
-    if (node.kind === 'byMode') return lower(node.expand(mode));
-    if (node.kind !== 'call') return undefined;
-    const args = node.args.map(lower);
-    if (!args.every((arg) => arg !== undefined)) return undefined;
-    const { name } = node.primitive;
-    if (name in INTEGER_LOWERINGS) return INTEGER_LOWERINGS[name](...args);
-    return mode & UNUSUAL_ROUNDING ? undefined : lowerFloat(name, args, mode);
+  constructor(private readonly expression: Expression) {}
+
+  /** Nothing if the node needs a primitive that has no SIMD form. */
+  lower(node: Lanes): Vector | undefined {
+    return this.outputsOf(node)?.[0];
   }
 
-  function lower(node: Lanes): Vector | undefined {
-    if (!done.has(node)) done.set(node, translate(node));
-    return done.get(node);
+  private outputsOf(node: Lanes): readonly Vector[] | undefined {
+    if (!this.done.has(node)) this.done.set(node, this.translate(node));
+    return this.done.get(node);
   }
 
-  return lower;
+  private translate(node: Lanes): readonly Vector[] | undefined {
+    switch (node.kind) {
+      case 'constant':
+        return [vector(node.value)];
+      case 'input':
+        return [input(this.expression.inputs[node.index], node.index)];
+      case 'laneIndex':
+        return [input('laneIndex', 0)];
+      case 'byMode':
+        return this.outputsOf(node.expand(this.expression.mode));
+      case 'output':
+        return this.outputsOf(node.call)?.slice(node.index);
+      case 'shortcut': {
+        const usual = this.lower(node.usual);
+        if (usual) this.exceptions.add(op('not', usual));
+        return usual && this.outputsOf(node.quick);
+      }
+      case 'call': {
+        const args = node.args.map((arg) => this.lower(arg));
+        return args.every((arg) => arg !== undefined)
+          ? this.call(node.primitive.name, args)
+          : undefined;
+      }
+      default:
+        return undefined;
+    }
+  }
+
+  private call(name: string, args: readonly Vector[]): readonly Vector[] | undefined {
+    const { mode } = this.expression;
+    if (name in INTEGER_LOWERINGS) return [INTEGER_LOWERINGS[name](...args)];
+    if (mode & UNUSUAL_ROUNDING) return undefined;
+    const narrow = lowerFloat(name, args, mode);
+    if (narrow) return [narrow];
+    const wide = lowerDouble(name, args, mode);
+    if (wide?.exception) this.exceptions.add(wide.exception);
+    return wide?.words;
+  }
 }

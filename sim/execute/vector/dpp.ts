@@ -44,39 +44,38 @@ export class LaneShuffle {
   /** After `gather`, the lanes that write. */
   writeLow = 0;
   writeHigh = 0;
-  private readonly enabled: readonly boolean[];
+  /** `sources` under the last EXEC, which seldom changes. */
+  private readonly liveSources = new Int8Array(LANES);
+  private execLow = 0;
+  private execHigh = 0;
 
   constructor(private readonly dpp: Dpp) {
     this.sources = Int8Array.from({ length: LANES }, (_, lane) => sourceLane(dpp.control, lane));
-    this.enabled = Array.from(
-      { length: LANES },
-      (_, lane) => ((dpp.rowMask >> (lane >> 4)) & (dpp.bankMask >> ((lane >> 2) & 3)) & 1) === 1,
-    );
   }
 
   /** A lane whose source is missing or not live reads zero with `bound_ctrl`, or sits out. */
-  writes(lane: number, execLow: number, execHigh: number): boolean {
-    if (!this.enabled[lane] || !hasBit(execLow, execHigh, lane)) return false;
-    return this.dpp.boundControl || this.hasSource(lane, execLow, execHigh);
-  }
-
-  hasSource(lane: number, execLow: number, execHigh: number): boolean {
-    const source = this.sources[lane];
-    return source !== NO_LANE && hasBit(execLow, execHigh, source);
+  private plan(execLow: number, execHigh: number): void {
+    const { rowMask, bankMask, boundControl } = this.dpp;
+    const writes = [0, 0];
+    this.sources.forEach((source, lane) => {
+      const present = source !== NO_LANE && hasBit(execLow, execHigh, source);
+      const enabled = (rowMask >> (lane >> 4)) & (bankMask >> ((lane >> 2) & 3)) & 1;
+      this.liveSources[lane] = present ? source : NO_LANE;
+      if (present || boundControl) writes[lane >> 5] |= enabled << lane;
+    });
+    this.writeLow = writes[0] & execLow;
+    this.writeHigh = writes[1] & execHigh;
+    this.execLow = execLow;
+    this.execHigh = execHigh;
   }
 
   /** Fills the spare register from the register at offset `from`. */
   gather(words: Int32Array, base: number, from: number, execLow: number, execHigh: number): void {
-    let low = 0;
-    let high = 0;
+    if (execLow !== this.execLow || execHigh !== this.execHigh) this.plan(execLow, execHigh);
+    const { liveSources } = this;
     for (let lane = 0; lane < LANES; lane++) {
-      if (!this.writes(lane, execLow, execHigh)) continue;
-      const present = this.hasSource(lane, execLow, execHigh);
-      words[base + SPARE_VGPR + lane] = present ? words[base + from + this.sources[lane]] : 0;
-      if (lane < 32) low |= 1 << lane;
-      else high |= 1 << lane;
+      const source = liveSources[lane];
+      words[base + SPARE_VGPR + lane] = source === NO_LANE ? 0 : words[base + from + source];
     }
-    this.writeLow = low;
-    this.writeHigh = high;
   }
 }

@@ -4,7 +4,15 @@ import { FLOATS } from '../../../isa/lanes/float-math.ts';
 import { field, packHalves, select, shl, signedField } from '../../../isa/lanes/integer.ts';
 import { isFloatFormat } from '../../../isa/lanes/numeric.ts';
 import type { Lanes } from '../../../isa/lanes/value.ts';
-import { denormalBits, type FloatFormat, flushesOutputs, IEEE } from '../../../isa/mode.ts';
+import { choose } from '../../../isa/lanes/wide.ts';
+import {
+  DENORMAL_INPUTS,
+  DENORMAL_OUTPUTS,
+  denormalBits,
+  type FloatFormat,
+  flushesOutputs,
+  IEEE,
+} from '../../../isa/mode.ts';
 import type { OperandSpec, Row, ValueType } from '../../../isa/table/row.ts';
 
 export function sourcesOf(row: Row): OperandSpec[] {
@@ -62,9 +70,12 @@ export function modifierProblem({ row, form, modifiers }: Instruction): string |
 }
 
 /** The mode as this instruction sees it, less the bits that no arithmetic depends on. */
-export function effectiveMode({ row, target }: Instruction, mode: number): number {
+export function effectiveMode({ row, target, modifiers }: Instruction, mode: number): number {
   const arithmetic = mode & 0x8003ff;
-  if (row.traits.includes('keepsDenormalsOnGfx8') && target === 'gfx803') return arithmetic | 0xf0;
+  // An output multiplier flushes the result itself, whatever came before it.
+  const kept = modifiers.omod === 0 ? DENORMAL_INPUTS | DENORMAL_OUTPUTS : DENORMAL_INPUTS;
+  if (row.traits.includes('keepsDenormalsOnGfx8') && target === 'gfx803') return arithmetic | kept;
+  if (row.traits.includes('keepsDenormalInputs')) return arithmetic | DENORMAL_INPUTS;
   if (!row.traits.includes('flushes')) return arithmetic;
   const inHalves = resultTypeOf(row) === 'f16' && !row.traits.includes('mixed');
   return arithmetic & ~denormalBits(inHalves ? 'f16' : 'f32');
@@ -111,10 +122,8 @@ export function scaleAndClamp(
   if (!isFloatFormat(type)) return value;
   const float = FLOATS[type];
   const scales = omod !== 0 && !(mode & IEEE) && flushesOutputs(mode, type);
-  // Adding +0 turns -0 into +0, as the multiplier does.
-  const scaled = scales
-    ? float.add(float.mul(value, float.powerOfTwo(omod === 3 ? -1 : omod)), float.zero)
-    : value;
+  const product = float.mul(value, float.powerOfTwo(omod === 3 ? -1 : omod));
+  const scaled = scales ? choose(float.isZero(product), float.zero, product) : value;
   return clamp ? float.clamp(scaled) : scaled;
 }
 

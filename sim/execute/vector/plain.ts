@@ -64,6 +64,8 @@ class Schedule {
         return [LANE_INDEXES];
       case 'output':
         return [this.columnsOf(node.call)[node.index]];
+      case 'shortcut':
+        return this.columnsOf(node.full);
       case 'byMode':
         return this.columnsOf(node.expand(this.expression.mode));
       case 'words':

@@ -28,12 +28,13 @@ class Operation {
   private readonly expression: Expression;
   private readonly binding: Binding;
   private readonly shuffle: LaneShuffle | undefined;
+  private readonly firstSource: number;
   private readonly tier: Tier;
   private plain: PlainKernel | undefined;
 
   constructor(
     private readonly machine: Machine,
-    private readonly instruction: Instruction,
+    instruction: Instruction,
     mode: number,
   ) {
     const meaning = instruction.row.meaning as LaneMeaning;
@@ -42,6 +43,7 @@ class Operation {
     this.expression = built.expression;
     this.binding = built.binding;
     this.shuffle = instruction.dpp && new LaneShuffle(instruction.dpp);
+    this.firstSource = offsetOf(instruction, 'src0');
     this.tier = machine.simd.tier(this.key, () => emitLaneKernel(this.expression));
   }
 
@@ -50,22 +52,13 @@ class Operation {
     const { shuffle } = this;
     let { execLow, execHigh } = effects;
     if (shuffle) {
-      shuffle.gather(
-        memory.words,
-        wave.base,
-        offsetOf(this.instruction, 'src0'),
-        execLow,
-        execHigh,
-      );
+      shuffle.gather(memory.words, wave.base, this.firstSource, execLow, execHigh);
       execLow = shuffle.writeLow;
       execHigh = shuffle.writeHigh;
     }
     if (this.record === 0 && this.tier.isCompiled())
       this.record = simd.record(this.tier, laneRecord(this.binding));
-    if (this.record !== 0) {
-      simd.run(this.record, wave.base, execLow, execHigh);
-      return;
-    }
+    if (this.record !== 0 && simd.run(this.record, wave.base, execLow, execHigh) === 0) return;
     this.plain ??= plainKernels.get(this.key) ?? compilePlain(this.expression);
     plainKernels.set(this.key, this.plain);
     this.plain(memory.words, wave.base, this.binding, execLow, execHigh);

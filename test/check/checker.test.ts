@@ -1,0 +1,145 @@
+// Broken kernels are blamed at the line marked "<--"; their mended twins are left alone.
+import { describe, expect, it } from 'vitest';
+import { KernelChecker } from '../../sim/check/checker.ts';
+import { Fp16Checker } from '../../sim/check/fp16.ts';
+import { runAssembly } from '../support/gpu.ts';
+
+const START = 's_load_dwordx2 s[8:9], s[0:1], 0; v_lshlrev_b32 v3, 2, v0; s_waitcnt lgkmcnt(0)';
+const STORE = 'global_store_dword v3, v4, s[8:9]';
+const LOAD = (register) => `global_load_dword ${register}, v3, s[8:9]`;
+const WAIT = 's_waitcnt 0';
+const BARRIER = `${WAIT}; s_barrier`;
+
+function check(body, options = {}, checker = new KernelChecker()) {
+  const lines = `${START}; ${body}; s_endpgm`.split('; ');
+  const source = lines.map((line) => line.replace('<--', '')).join('\n');
+  runAssembly(source, {
+    block: 128,
+    lds: 1024,
+    buffers: { data: new Uint32Array(256) },
+    sink: checker,
+    ...options,
+  });
+  return {
+    findings: checker.findings,
+    marked: lines.findIndex((line) => line.includes('<--')) + 1,
+  };
+}
+
+const BROKEN = {
+  'missing-wait': [
+    [`${LOAD('v4')}; v_add_u32 v4, 1, v4 <--`, /read v4 .*line 4 .*vmcnt\(0\)/],
+    [`${LOAD('v4')}; ${LOAD('v5')}; ${STORE} <--`, /vmcnt\(1\)/],
+    [`${LOAD('v4')}; s_waitcnt lgkmcnt(0); v_mov_b32 v4, 0 <--`, /overwrote v4/],
+    [
+      's_load_dword s10, s[0:1], 0; s_load_dword s11, s[0:1], 4; s_waitcnt lgkmcnt(1); v_mov_b32 v4, s10 <--',
+      /any order/,
+    ],
+    [`ds_write_b32 v3, v0; ds_read_b32 v4, v3; s_waitcnt vmcnt(0); ${STORE} <--`, /lgkmcnt\(0\)/],
+    ['ds_write_b32 v3, v0; s_barrier <--', /barrier before its LDS write/],
+  ],
+  race: [
+    [
+      `ds_write_b32 v3, v0; ${BARRIER}; v_xor_b32 v5, 256, v3; ds_read_b32 v4, v5; ds_write_b32 v3, v0`,
+      /wave \d (read|wrote)/,
+    ],
+    ['v_and_b32 v5, 252, v3; ds_write_b32 v5, v0 <--', /wrote LDS address 0, which wave \d wrote/],
+    [
+      `ds_write_b32 v3, v0; ${BARRIER}; v_mov_b32 v5, 0; ds_add_u32 v5, v0; ds_read_b32 v4, v5`,
+      /updated/,
+    ],
+  ],
+  uninitialised: [
+    [`${STORE} <--`, /used v4, .*was stored\./],
+    [`v_add_u32 v4, 1, v9 <--; v_xor_b32 v4, 3, v4; ${STORE}`, /used v9, .*was stored at line 6/],
+    [`v_mov_b32 v4, s20 <--; ${STORE}`, /used s20/],
+    [`s_mov_b32 exec_hi, 0; v_mov_b32 v4, 1; s_mov_b32 exec_hi, -1; ${STORE} <--`, /lane 32/],
+    [`v_mac_f32 v4, 1.0, v3 <--; ${STORE}`, /used v4/],
+    [`v_fma_f16 v4, v0, v0, v0 <--; ${STORE}`, /used v4/],
+    [`ds_read_b32 v4, v3 <--; ${WAIT}; ${STORE}`, /used LDS/],
+    [`ds_write_b16 v3, v0; ds_read_b32 v4, v3 <--; ${WAIT}; ${STORE}`, /used LDS/],
+    ['ds_add_u32 v3, v0 <--', /updated LDS/],
+    ['global_load_dword v4, v9, s[8:9] <--', /formed an address/],
+    ['s_cbranch_scc1 next <--; next:', /decided a branch/],
+    ['s_and_saveexec_b64 s[10:11], vcc <--', /decided EXEC/],
+  ],
+  hazard: [
+    ['v_mov_b32 v4, v0; s_nop 0; v_mov_b32_dpp v4, v4 row_shr:1 <--', /needs 2\. Put s_nop 0/],
+    [
+      'v_cmpx_eq_u32 vcc, v0, v0; s_nop 2; v_mov_b32_dpp v4, v0 row_shr:1 <--',
+      /EXEC .*needs 5\. Put s_nop 1/,
+    ],
+    [`v_mov_b32 v4, s8; v_readfirstlane_b32 s8, v4; s_nop 3; ${STORE} <--`, /needs 5/],
+    ['v_readfirstlane_b32 s10, v0; v_readlane_b32 s11, v0, s10 <--', /needs 4/],
+    ['v_cmp_eq_u32 vcc, 0, v0; v_div_fmas_f32 v4, v0, v0, v0 <--', /needs 4/],
+    [
+      's_setreg_imm32_b32 hwreg(HW_REG_MODE, 0, 2), 0; s_getreg_b32 s10, hwreg(HW_REG_MODE) <--',
+      /needs 2/,
+    ],
+    ['s_mov_b32 m0, 0; s_movrels_b32 s10, s8 <--', /needs 1/],
+    [
+      'v_mov_b32 v4, 0; v_mov_b32 v5, 0; global_store_dwordx3 v3, v[3:5], s[8:9]; v_mov_b32 v5, 1 <--',
+      /overwrote v5/,
+    ],
+  ],
+};
+
+const SOUND = [
+  `${LOAD('v4')}; ${LOAD('v5')}; s_waitcnt vmcnt(1); ${STORE}`,
+  `${LOAD('v4')}; ${LOAD('v4')}; ${WAIT}; ${STORE}; v_mov_b32 v4, 0`,
+  `ds_write_b32 v3, v0; ${BARRIER}; v_xor_b32 v5, 256, v3; ds_read_b32 v4, v5; ${WAIT}; ${STORE}`,
+  `ds_write_b32 v3, v0; ds_read_b32 v4, v3; ${WAIT}; ${STORE}`,
+  `ds_write_b32 v3, v0; ${BARRIER}; v_mov_b32 v5, 0; ds_add_u32 v5, v0`,
+  // Two waves write the two bytes of each half.
+  'v_and_b32 v5, 63, v0; v_lshrrev_b32 v6, 6, v0; v_lshl_or_b32 v5, v5, 1, v6; ds_write_b8 v5, v0',
+  `v_mad_u64_u32 v[4:5], vcc, v0, v0, v[3:4]; ${STORE}`,
+  `v_cmp_eq_u32 vcc, v0, v0; v_cndmask_b32 v4, v9, v0, vcc; ${STORE}`,
+  'v_fma_f16 v4, v0, v0, v0; global_store_short v3, v4, s[8:9]',
+  `global_load_short_d16 v4, v3, s[8:9]; global_load_short_d16_hi v4, v3, s[8:9]; ${WAIT}; ${STORE}`,
+  's_andn2_b64 s[10:11], s[10:11], exec; s_or_b64 s[10:11], s[10:11], 1; s_and_saveexec_b64 vcc, s[10:11]',
+  's_mov_b32 s10, 0; scratch_store_dword off, v9, s10',
+  `v_mov_b32 v4, v0; s_nop 1; v_mov_b32_dpp v4, v4 row_shr:1; ${STORE}`,
+];
+
+describe.each([true, false])('the checker (functional: %s)', (functional) => {
+  for (const [kind, cases] of Object.entries(BROKEN)) {
+    it.each(cases)(`finds ${kind} in %s`, (body, message) => {
+      const { findings, marked } = check(body, { functional });
+      expect(new Set(findings.map((finding) => finding.kind))).toEqual(new Set([kind]));
+      expect(findings[0].message).toMatch(message);
+      if (marked) expect(findings[0].line).toBe(marked);
+      if (kind !== 'uninitialised') expect(findings[0].other.line).toBeGreaterThan(0);
+    });
+  }
+
+  it.each(SOUND)('passes %s', (body) => {
+    expect(check(body, { functional, grid: 3 }).findings).toEqual([]);
+  });
+
+  it("does not let one block's LDS count as the next one's", () => {
+    const body = `s_cmp_eq_u32 s2, 0; s_cbranch_scc0 read; ds_write_b32 v3, v0; read: ds_read_b32 v4, v3; ${WAIT}; ${STORE}`;
+    expect(check(body, { functional, grid: 2 }).findings).toMatchObject([
+      { kind: 'uninitialised', wave: 2 },
+    ]);
+  });
+});
+
+describe('the fp16 checker', () => {
+  const watch = (body) => check(body, {}, new Fp16Checker());
+
+  it('reports the first overflow by line, wave, lane and half', () => {
+    // The high half is 4 times the thread's index, so thread 64 is the first to square 256.
+    const { findings, marked } = watch(
+      'v_cvt_f16_u16 v4, v3; v_lshlrev_b32 v4, 16, v4; v_pk_mul_f16 v5, v4, v4 <--',
+    );
+    expect(findings).toMatchObject([{ kind: 'fp16-overflow', line: marked, wave: 1, lane: 0 }]);
+    expect(findings[0].message).toMatch(/Infinity in the high half, from 256 and 256/);
+  });
+
+  it('reports a NaN that was made, not one that was passed on', () => {
+    const { findings, marked } = watch(
+      'v_mov_b32 v4, 0x7e00; v_add_f16 v5, v4, v4; v_mov_b32 v4, 0x7c00; v_sub_f16 v5, v4, v4 <--',
+    );
+    expect(findings).toMatchObject([{ kind: 'fp16-nan', line: marked }]);
+  });
+});
