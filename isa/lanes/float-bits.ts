@@ -97,7 +97,8 @@ export class FloatBits {
     return sameBits(this.abs(a), this.zero);
   }
 
-  private isTiny(a: Lanes): Lanes {
+  /** Zero or denormal. */
+  isTiny(a: Lanes): Lanes {
     return equal(and(this.top(a), this.layout.infinity), 0);
   }
 

@@ -10,6 +10,7 @@ import {
   DENORMAL_OUTPUTS,
   denormalBits,
   type FloatFormat,
+  FP16_OVERFLOW,
   flushesOutputs,
   IEEE,
 } from '../../../isa/mode.ts';
@@ -69,16 +70,28 @@ export function modifierProblem({ row, form, modifiers }: Instruction): string |
   return lowTwice ? refuse('op_sel_hi of a 32-bit source') : undefined;
 }
 
-/** The mode as this instruction sees it, less the bits that no arithmetic depends on. */
-export function effectiveMode({ row, target, modifiers }: Instruction, mode: number): number {
-  const arithmetic = mode & 0x8003ff;
-  // An output multiplier flushes the result itself, whatever came before it.
-  const kept = modifiers.omod === 0 ? DENORMAL_INPUTS | DENORMAL_OUTPUTS : DENORMAL_INPUTS;
-  if (row.traits.includes('keepsDenormalsOnGfx8') && target === 'gfx803') return arithmetic | kept;
-  if (row.traits.includes('keepsDenormalInputs')) return arithmetic | DENORMAL_INPUTS;
-  if (!row.traits.includes('flushes')) return arithmetic;
+/** The MODE bits that arithmetic depends on. */
+const ARITHMETIC_BITS = 0x3ff | FP16_OVERFLOW;
+/** Not a MODE bit: set in an effective mode if `omod` applies. */
+const MULTIPLIES_OUTPUT = 1 << 30;
+
+function denormalMode({ row, target }: Instruction, mode: number): number {
+  if (row.traits.includes('keepsDenormalsOnGfx8') && target === 'gfx803')
+    return mode | DENORMAL_INPUTS | DENORMAL_OUTPUTS;
+  if (row.traits.includes('keepsDenormalInputs')) return mode | DENORMAL_INPUTS;
+  if (!row.traits.includes('flushes')) return mode;
   const inHalves = resultTypeOf(row) === 'f16' && !row.traits.includes('mixed');
-  return arithmetic & ~denormalBits(inHalves ? 'f16' : 'f32');
+  return mode & ~denormalBits(inHalves ? 'f16' : 'f32');
+}
+
+/** The mode as this instruction sees it. `omod` is ignored in IEEE mode or with denormal results. */
+export function effectiveMode(instruction: Instruction, mode: number): number {
+  const own = denormalMode(instruction, mode & ARITHMETIC_BITS);
+  const type = elementOf(resultTypeOf(instruction.row));
+  const flushes = isFloatFormat(type) && flushesOutputs(own & mode, type);
+  return instruction.modifiers.omod !== 0 && flushes && !(mode & IEEE)
+    ? own | MULTIPLIES_OUTPUT
+    : own;
 }
 
 /** The offset and width of an SDWA select. */
@@ -121,9 +134,9 @@ export function scaleAndClamp(
   }
   if (!isFloatFormat(type)) return value;
   const float = FLOATS[type];
-  const scales = omod !== 0 && !(mode & IEEE) && flushesOutputs(mode, type);
   const product = float.mul(value, float.powerOfTwo(omod === 3 ? -1 : omod));
-  const scaled = scales ? choose(float.isZero(product), float.zero, product) : value;
+  const scaled =
+    mode & MULTIPLIES_OUTPUT ? choose(float.isTiny(product), float.zero, product) : value;
   return clamp ? float.clamp(scaled) : scaled;
 }
 
