@@ -58,6 +58,7 @@ export async function readMachine(
   if (maxInstructions === 0) throw new InputError('--max-instructions must be at least 1');
   const chosen = flags.device === undefined ? undefined : await readDevice(flags.device, terminal);
   const settings = parseSettings(flags.set ?? []);
+  const policy = scheduler && (await (await import('./scheduler.ts')).findScheduler(scheduler));
   const newCheckers = await loadCheckers({ check: flags.check, checkFp16: flags['check-fp16'] });
   return {
     target: chosen?.target,
@@ -65,7 +66,7 @@ export async function readMachine(
       device: withOverrides(chosen ?? defaultDevice(target), settings),
       functional,
       maxInstructions,
-      timing: { scheduler },
+      timing: { scheduler: policy || undefined },
       whatIf,
       checkers: newCheckers(),
     }),

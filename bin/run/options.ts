@@ -40,7 +40,10 @@ export const LAUNCH_OPTIONS = grouped('For a code file', {
 export const MACHINE_OPTIONS = grouped('Machine', {
   device: { type: 'string', describe: 'A board that "wave64 devices" lists, or a device file' },
   set: { type: 'string', array: true, describe: 'KEY=VALUE: change a parameter, as in cus=1' },
-  scheduler: { type: 'string', choices: SCHEDULER_NAMES, describe: 'How a SIMD picks its wave' },
+  scheduler: {
+    type: 'string',
+    describe: `How a SIMD picks its wave: ${SCHEDULER_NAMES.join(', ')}, or a .mjs file of your own`,
+  },
   'what-if': { type: 'string', array: true, choices: WHAT_IFS, describe: 'Take a cost away' },
   functional: { type: 'boolean', describe: 'Results only, no timing' },
   check: { type: 'boolean', describe: 'Also look for races, missing waits and the like' },
