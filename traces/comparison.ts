@@ -1,4 +1,5 @@
 import type { Bound } from '../sim/timing/launch-timing.ts';
+import type { Explanation } from './explain/types.ts';
 import type { LaunchReport } from './launch-report.ts';
 import { REPORT_SCHEMA, type Report } from './report.ts';
 
@@ -16,6 +17,8 @@ export interface Variant {
 export interface Comparison {
   readonly schema: typeof REPORT_SCHEMA;
   readonly variants: readonly Variant[];
+  /** Absent if a kernel faulted, or if none was asked for. */
+  readonly explanation?: Explanation;
 }
 
 export function longestLaunch({ launches }: Report): LaunchReport {
