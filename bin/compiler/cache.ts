@@ -1,8 +1,17 @@
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import {
+  copyFileSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { writeAtomically } from '../frame/files.ts';
+import { isFile, writeAtomically } from '../frame/files.ts';
+import { temporaryFolder } from './temporary.ts';
 
 /** Changes whenever the shape of an entry does. */
 const FORMAT = 1;
@@ -31,9 +40,9 @@ function entriesFolder(): string {
   return join(cacheFolder(), 'compiled');
 }
 
-function entryPath(key: unknown): string {
+function entryPath(key: unknown, extension = '.json'): string {
   const hash = createHash('sha256').update(JSON.stringify([FORMAT, key]));
-  return join(entriesFolder(), `${hash.digest('hex')}.json`);
+  return join(entriesFolder(), hash.digest('hex') + extension);
 }
 
 export function readCached<Result>(key: unknown): Result | undefined {
@@ -68,4 +77,40 @@ export function writeCached(
   } catch {
     // A cache that cannot be written costs only time.
   }
+}
+
+/** False if the cache cannot be written. */
+function keepFile(made: string, path: string): boolean {
+  const partial = `${path}.${process.pid}.partial`;
+  try {
+    mkdirSync(entriesFolder(), { recursive: true });
+    copyFileSync(made, partial);
+    renameSync(partial, path);
+    return true;
+  } catch {
+    if (isFile(partial)) rmSync(partial);
+    return false;
+  }
+}
+
+/** A file that `build` writes to `output`, with a folder to work in. It lasts at least until exit. */
+export async function buildCached<Result>(
+  key: unknown,
+  extension: string,
+  build: (output: string, folder: string) => Promise<{ inputs: string[]; result: Result }>,
+): Promise<{ path: string; result: Result }> {
+  const started = Date.now();
+  const path = entryPath(key, extension);
+  const cached = readCached<{ result: Result }>(key);
+  if (cached && isFile(path)) return { path, result: cached.result };
+  const folder = temporaryFolder();
+  const output = join(folder.path, `built${extension}`);
+  const { inputs, result } = await build(output, folder.path).catch((error) => {
+    folder.remove();
+    throw error;
+  });
+  if (!keepFile(output, path)) return { path: output, result };
+  folder.remove();
+  writeCached(key, { result }, inputs, started);
+  return { path, result };
 }

@@ -1,15 +1,15 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { type Diagnostic, InputError } from '../../isa/errors.ts';
 import { type LoadedProgram, loadProgram } from '../../isa/load.ts';
 import type { Origin } from '../../isa/program.ts';
 import { decodeText } from '../../isa/syntax/text.ts';
 import type { Target } from '../../isa/targets.ts';
-import { isFile, readBytes, withFile, writeAtomically } from '../frame/files.ts';
+import { isFile, readBytes, writeAtomically } from '../frame/files.ts';
 import { readCached, stampOf, writeCached } from './cache.ts';
 import { HEADERS, writeHeaders } from './headers.ts';
 import { parseMessages, unexplainedFailure } from './messages.ts';
+import { temporaryFolder } from './temporary.ts';
 import { findClang, installedCompilers, rocmFlags, runCompiler } from './toolchain.ts';
 
 export interface CompileOptions {
@@ -31,9 +31,12 @@ const ENVIRONMENT = [
   'HIP_PATH',
   'HIP_DEVICE_LIB_PATH',
 ];
-/** Assembly needs no linker, and keeps the names of the labels. */
+const SIDE_FLAGS = {
+  // Assembly needs no linker, and keeps the names of the labels.
+  device: ['--cuda-device-only', '-S'],
+  host: ['--cuda-host-only', '-c'],
+} as const;
 const COMMON_FLAGS = [
-  '-S',
   '-O2',
   '-gline-tables-only',
   '-fno-caret-diagnostics',
@@ -47,7 +50,16 @@ function languageFlags(path: string, text: string, target: Target): string[] {
   if (/\.cl$/i.test(path)) return ['-x', 'cl', '--target=amdgcn-amd-amdhsa', `-mcpu=${target}`];
   // nvcc includes its runtime's header unasked, so kernels often name none.
   const runtime = /hip_runtime\.h/.test(text) ? [] : ['-include', 'hip/hip_runtime.h'];
-  return ['-x', 'hip', `--offload-arch=${target}`, '--cuda-device-only', ...runtime];
+  return ['-x', 'hip', `--offload-arch=${target}`, ...runtime];
+}
+
+export function flagsFor(
+  side: keyof typeof SIDE_FLAGS,
+  path: string,
+  text: string,
+  { target, flags = [] }: CompileOptions,
+): string[] {
+  return [...languageFlags(path, text, target), ...SIDE_FLAGS[side], ...COMMON_FLAGS, ...flags];
 }
 
 function textOf(path: string): string | undefined {
@@ -75,44 +87,39 @@ function readableInput(path: string, bytes: Uint8Array, folder: string): string[
   return ['-iquote', dirname(resolve(path)), copy];
 }
 
-async function runClang(
+/** Compiles one file to `output`, with `folder` for our headers and other temporary files. */
+export async function runClang(
   path: string,
-  bytes: Uint8Array,
   flags: readonly string[],
-): Promise<Compiled & { inputs: string[] }> {
+  output: string,
+  folder: string,
+): Promise<{ warnings: Diagnostic[]; inputs: string[] }> {
   const clang = await findClang();
-  const folder = withFile('write', tmpdir(), () => mkdtempSync(join(tmpdir(), 'wave64-')));
-  try {
-    const [assemblyFile, ruleFile] = ['device.s', 'device.d'].map((name) => join(folder, name));
-    writeHeaders(folder);
-    const { succeeded, output } = await runCompiler(clang, [
-      ...rocmFlags(clang),
-      ...flags,
-      ...['-I', folder, '-o', assemblyFile],
-      // The driver drops -MD from a compilation for the device alone.
-      ...['-dependency-file', ruleFile, '-MT', 'device', '-sys-header-deps'].flatMap((flag) => [
-        '-Xclang',
-        flag,
-      ]),
-      ...readableInput(path, bytes, folder),
-    ]);
-    const { errors, warnings } = parseMessages(output, path, (file) =>
-      file.startsWith(folder) ? undefined : textOf(file),
+  const ruleFile = join(folder, 'inputs.d');
+  writeHeaders(folder);
+  const outcome = await runCompiler(clang, [
+    ...rocmFlags(clang),
+    ...flags,
+    ...['-I', folder, '-o', output],
+    // The driver drops -MD from a compilation for the device alone.
+    ...['-dependency-file', ruleFile, '-MT', 'code', '-sys-header-deps'].flatMap((flag) => [
+      '-Xclang',
+      flag,
+    ]),
+    ...readableInput(path, readBytes(path), folder),
+  ]);
+  const { errors, warnings } = parseMessages(outcome.output, path, (file) =>
+    file.startsWith(folder) ? undefined : textOf(file),
+  );
+  if (!outcome.succeeded || !isFile(output)) {
+    throw new InputError(
+      errors.length > 0 ? errors : unexplainedFailure(outcome.output, clang, path),
     );
-    if (!succeeded || !isFile(assemblyFile)) {
-      throw new InputError(errors.length > 0 ? errors : unexplainedFailure(output, clang, path));
-    }
-    const inputs = parseDependencies(textOf(ruleFile) ?? '').filter(
-      (input) => !input.startsWith(folder),
-    );
-    return {
-      assembly: readFileSync(assemblyFile, 'utf8'),
-      warnings,
-      inputs: [resolve(path), ...inputs],
-    };
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
   }
+  const inputs = parseDependencies(textOf(ruleFile) ?? '').filter(
+    (input) => !input.startsWith(folder),
+  );
+  return { warnings, inputs: [resolve(path), ...inputs] };
 }
 
 function shortPath(path: string): string {
@@ -121,10 +128,7 @@ function shortPath(path: string): string {
 }
 
 /** The user has never seen the assembly, so instructions go by their source lines alone. */
-function bySourceLine(
-  program: LoadedProgram,
-  path: string,
-): Pick<LoadedProgram, 'origins' | 'sources'> {
+export function withSourceFiles(program: LoadedProgram, path: string): LoadedProgram {
   const names = new Map<string, string>();
   const origins = new Map<number, Origin>();
   for (const [address, { source }] of program.origins) {
@@ -137,15 +141,20 @@ function bySourceLine(
   }
   const texts = [...names.values()].map((file) => [file, textOf(file)]);
   return {
+    ...program,
     origins,
     sources: new Map(texts.filter((pair): pair is [string, string] => pair[1] !== undefined)),
   };
 }
 
-function load({ assembly, warnings }: Compiled, path: string, target: Target): LoadedProgram {
+export function loadCompiled(
+  { assembly, warnings }: Compiled,
+  path: string,
+  target: Target,
+): LoadedProgram {
   try {
     const program = loadProgram(assembly, { name: path, target, compiled: true });
-    return { ...program, ...bySourceLine(program, path), warnings };
+    return { ...withSourceFiles(program, path), warnings };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     // The lines are those of the assembly, not of the user's file.
@@ -160,20 +169,31 @@ function load({ assembly, warnings }: Compiled, path: string, target: Target): L
   }
 }
 
-export async function compile(
-  path: string,
-  { target, flags = [] }: CompileOptions,
-): Promise<LoadedProgram> {
-  const started = Date.now();
-  const bytes = readBytes(path);
-  const text = decodeText(bytes);
-  const allFlags = [...languageFlags(path, text, target), ...COMMON_FLAGS, ...flags];
+/** Besides the files and flags, all that decides what a compilation gives. */
+export function surroundings(): unknown[] {
   const compilers = installedCompilers().map((compiler) => [compiler, stampOf(compiler)]);
-  const settings = ENVIRONMENT.map((name) => process.env[name]);
-  const key = [resolve('.'), path, text, allFlags, compilers, settings, HEADERS];
+  return [resolve('.'), compilers, ENVIRONMENT.map((name) => process.env[name]), HEADERS];
+}
+
+export async function compileToAssembly(path: string, options: CompileOptions): Promise<Compiled> {
+  const started = Date.now();
+  const text = decodeText(readBytes(path));
+  const flags = flagsFor('device', path, text, options);
+  const key = [path, text, flags, surroundings()];
   const cached = readCached<Compiled>(key);
-  if (cached) return load(cached, path, target);
-  const { inputs, ...compiled } = await runClang(path, bytes, allFlags);
-  writeCached(key, compiled, inputs, started);
-  return load(compiled, path, target);
+  if (cached) return cached;
+  const folder = temporaryFolder();
+  try {
+    const output = join(folder.path, 'device.s');
+    const { warnings, inputs } = await runClang(path, flags, output, folder.path);
+    const compiled = { assembly: readFileSync(output, 'utf8'), warnings };
+    writeCached(key, compiled, inputs, started);
+    return compiled;
+  } finally {
+    folder.remove();
+  }
+}
+
+export async function compile(path: string, options: CompileOptions): Promise<LoadedProgram> {
+  return loadCompiled(await compileToAssembly(path, options), path, options.target);
 }

@@ -51,7 +51,7 @@ export function findProgram(name: string): string | undefined {
   return places.flatMap((place) => [place, place + EXTENSION]).find(isProgram);
 }
 
-function rocmFolder(): string {
+export function rocmFolder(): string {
   return process.env.ROCM_PATH || '/opt/rocm';
 }
 

@@ -69,7 +69,7 @@ export function checkOutputFolder(path: string): void {
   withFile('write', path, () => accessSync(existing, constants.W_OK));
 }
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+export const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const unfinished = new Set<OutputFile>();
 let watching = false;
 
