@@ -32,7 +32,7 @@ const LARGEST_ARGUMENT_BYTES = 1 << 16;
 /** What the hardware can address, for each lane. */
 const LARGEST_SCRATCH_BYTES = 1 << 17;
 /** For code that cannot say how deep its calls go, and for bare assembly. */
-const STACK_BYTES = 4096;
+export const STACK_BYTES = 4096;
 
 function shapeProblems(kernel: Kernel, { grid, block }: LaunchRequest): string[] {
   if (![...grid, ...block].every((size) => Number.isInteger(size) && size > 0)) {

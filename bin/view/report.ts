@@ -41,7 +41,7 @@ export function describeMachine({ device, settings }: Report): string {
   return `${printable(device.name)} (${facts.join(', ')})`;
 }
 
-function viewKernel(
+export function viewKernel(
   launch: LaunchReport,
   report: Report,
   view: ReportView,

@@ -174,7 +174,7 @@ function indexing(index?: 'src0', choice?: 'src0' | 'src1', turnsOn = false): Ro
 }
 
 /** The rate of `s_memrealtime` on Vega boards. */
-const REAL_TIME_MHZ = 25;
+export const REAL_TIME_MHZ = 25;
 
 function clock(ticksPerCycle: (machine: Machine) => number): RoutineMaker {
   return (machine, instruction) => {

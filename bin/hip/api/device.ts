@@ -1,0 +1,137 @@
+// Device queries, contexts, versions and errors.
+import { versionOf } from '../../../isa/object/processors.ts';
+import { STACK_BYTES } from '../../../sim/plan.ts';
+import { errorName, errorString, HipError, SUCCESS } from '../errors.ts';
+import { TOTAL_BYTES } from '../memory.ts';
+import { attributeOf, propertiesOf } from '../properties.ts';
+import type { Runtime } from '../runtime.ts';
+import {
+  type Call,
+  type Calls,
+  call,
+  checkOnly,
+  extended,
+  int,
+  ordinal,
+  pointer,
+  survivingFaults,
+  unsigned,
+  word,
+} from './call.ts';
+
+/** As HIP_VERSION writes 5.2.21153, the release that this is tested with. */
+const HIP_5 = 50_221_153;
+const PCI_BUS_ID = '0000:00:00.0';
+const FOUR_BYTE_BANKS = 1;
+/** The device's one context. */
+const CONTEXT = 0x10;
+const LIMIT = { stackSize: 0, heapSize: 2 } as const;
+
+const givesInt = (value: (runtime: Runtime) => number): Call =>
+  call([pointer], (runtime, out) => runtime.host.putInt(out, value(runtime)));
+
+const givesText = (text: (runtime: Runtime) => string): Call =>
+  call([pointer, int, ordinal], (runtime, out, room) => {
+    if (room <= 0) throw new HipError('InvalidValue', 'there is no room for the text');
+    runtime.host.put(
+      out,
+      Buffer.concat([Buffer.from(text(runtime)).subarray(0, room - 1), Buffer.alloc(1)]),
+    );
+  });
+
+const givesProperties = (layout: 5 | 6): Call =>
+  call([pointer, ordinal], ({ host, device }, out) => host.put(out, propertiesOf(device, layout)));
+
+const givesZero = givesInt(() => 0);
+const givesContext = call([pointer], ({ host }, out) => host.putWord(out, CONTEXT));
+const version = givesInt(({ setup }) => (setup.hipVersion === 5 ? HIP_5 : 1e7 * setup.hipVersion));
+
+function lastError({ fault, lastErrors, thread }: Runtime): number {
+  return fault?.code ?? lastErrors.get(thread) ?? SUCCESS;
+}
+
+function limitOf(limit: number): number {
+  if (limit === LIMIT.stackSize) return STACK_BYTES;
+  if (limit === LIMIT.heapSize) return TOTAL_BYTES;
+  throw new HipError('UnsupportedLimit');
+}
+
+export const DEVICE_CALLS: Calls = survivingFaults({
+  hipGetLastError: call([], (runtime) => {
+    const code = lastError(runtime);
+    runtime.lastErrors.delete(runtime.thread);
+    return code;
+  }),
+  hipPeekAtLastError: call([], lastError),
+  hipGetErrorName: call([int], (runtime, code) => runtime.stringFor(errorName(code))),
+  hipGetErrorString: call([int], (runtime, code) =>
+    runtime.stringFor(errorString(code, runtime.setup.hipVersion)),
+  ),
+
+  hipInit: checkOnly(),
+  hipDriverGetVersion: version,
+  hipRuntimeGetVersion: version,
+  hipGetDeviceCount: givesInt(() => 1),
+  hipGetDevice: givesZero,
+  hipSetDevice: checkOnly(ordinal),
+  hipDeviceGet: extended(givesZero, ordinal),
+  hipChooseDevice: extended(givesZero, pointer),
+  hipChooseDeviceR0600: extended(givesZero, pointer),
+  hipGetDeviceProperties: givesProperties(5),
+  hipGetDevicePropertiesR0000: givesProperties(5),
+  hipGetDevicePropertiesR0600: givesProperties(6),
+  hipDeviceGetAttribute: call([pointer, int, ordinal], ({ host, device }, out, attribute) => {
+    const value = attributeOf(device, attribute);
+    if (value === undefined)
+      throw new HipError('InvalidValue', `there is no attribute ${attribute}`);
+    host.putInt(out, value);
+  }),
+  hipDeviceGetName: givesText(({ device }) => device.name),
+  hipDeviceGetPCIBusId: givesText(() => PCI_BUS_ID),
+  hipDeviceTotalMem: call([pointer, ordinal], ({ host }, out) => host.putWord(out, TOTAL_BYTES)),
+  hipDeviceComputeCapability: call(
+    [pointer, pointer, ordinal],
+    ({ host, device }, major, minor) => {
+      host.putInt(major, versionOf(device.target)[0]);
+      host.putInt(minor, versionOf(device.target)[1]);
+    },
+  ),
+  hipDeviceCanAccessPeer: extended(givesZero, ordinal, ordinal),
+  hipDeviceEnablePeerAccess: call([], () => {
+    throw new HipError('InvalidDevice', 'the one device has no peer');
+  }),
+  hipDeviceGetLimit: call([pointer, int], ({ host }, out, limit) =>
+    host.putWord(out, limitOf(limit)),
+  ),
+  hipDeviceSetLimit: call([int, word], (_, limit, value) => {
+    if (value > limitOf(limit))
+      throw new HipError('InvalidValue', `that limit is fixed at ${limitOf(limit)}`);
+  }),
+  hipGetDeviceFlags: givesInt(({ deviceFlags }) => deviceFlags),
+  hipSetDeviceFlags: call([unsigned], (runtime, flags) => {
+    runtime.deviceFlags = flags;
+  }),
+  hipDeviceGetCacheConfig: givesZero,
+  hipDeviceSetCacheConfig: checkOnly(),
+  hipDeviceGetSharedMemConfig: givesInt(() => FOUR_BYTE_BANKS),
+  hipDeviceSetSharedMemConfig: checkOnly(),
+  hipDeviceReset: call([], (runtime) => {
+    runtime.memory.freeAll(runtime.managedVariables);
+    runtime.launcher.reset();
+    runtime.streams.clear();
+    runtime.events.clear();
+    runtime.fault = undefined;
+  }),
+
+  hipCtxCreate: extended(givesContext, unsigned, ordinal),
+  hipCtxDestroy: checkOnly(pointer),
+  hipCtxGetCurrent: givesContext,
+  hipCtxSetCurrent: checkOnly(),
+  hipCtxPushCurrent: checkOnly(pointer),
+  hipCtxPopCurrent: call([word], ({ host }, out) => {
+    if (out) host.putWord(out, CONTEXT);
+  }),
+  hipCtxGetDevice: givesZero,
+  hipDevicePrimaryCtxRetain: extended(givesContext, ordinal),
+  hipDevicePrimaryCtxRelease: checkOnly(ordinal),
+});

@@ -1,0 +1,133 @@
+// Runs one launch to its end, with what a runtime gives it: hidden arguments and host memory.
+import { InputError } from '../../isa/errors.ts';
+import type { Kernel } from '../../isa/program.ts';
+import { type Finding, KernelFault } from '../../sim/execute/fault.ts';
+import { combineSinks, type Sink } from '../../sim/execute/sink.ts';
+import type { Allocation, Launch, LaunchRequest } from '../../sim/gpu.ts';
+import { secondsOf } from '../../sim/timing/launch-timing.ts';
+import { type ErrorName, HipError } from './errors.ts';
+import { Hostcalls } from './hostcall.ts';
+import type { DeviceFunction } from './modules.ts';
+import type { Runtime } from './runtime.ts';
+
+export interface KernelCall extends DeviceFunction, Pick<LaunchRequest, 'grid' | 'block'> {
+  readonly lds: number;
+  readonly args: readonly Uint8Array[];
+}
+
+export interface LaunchEnd {
+  readonly launch: Launch;
+  readonly fault: Finding | undefined;
+  /** False if it faulted, or if the program ended first. */
+  readonly complete: boolean;
+  /** Whether it printed or used the heap. */
+  readonly calledHost: boolean;
+}
+
+/** Is told of each launch once device memory is as the kernel will find it. */
+export type LaunchWatcher = (
+  call: KernelCall,
+  runtime: Runtime,
+) => { readonly sinks: readonly Sink[]; end(outcome: LaunchEnd): void };
+
+const INSTRUCTIONS_AT_ONCE = 100_000;
+const PAUSE_EVERY_MS = 50;
+/** The state of the device library's allocator, which starts as zeros. */
+const HEAP_STATE_BYTES = 2 ** 17;
+
+const ERRORS: Partial<Record<Finding['kind'], ErrorName>> = {
+  'out-of-bounds': 'IllegalAddress',
+  runaway: 'LaunchTimeOut',
+};
+
+const takes = ({ args }: Kernel, kind: string): boolean =>
+  args?.some((argument) => argument.kind === kind) ?? false;
+
+export class Launcher {
+  private hostcalls: Hostcalls | undefined;
+  private heap: Allocation | undefined;
+
+  constructor(private readonly runtime: Runtime) {}
+
+  reset(): void {
+    this.hostcalls?.release();
+    if (this.heap) this.runtime.gpu.free(this.heap);
+    this.hostcalls = undefined;
+    this.heap = undefined;
+  }
+
+  private hiddenArguments(kernel: Kernel): Record<string, bigint> {
+    const { gpu, host } = this.runtime;
+    const hidden: Record<string, bigint> = {};
+    if (takes(kernel, 'hidden_hostcall_buffer')) {
+      this.hostcalls ??= new Hostcalls(gpu, host);
+      hidden.hidden_hostcall_buffer = this.hostcalls.address;
+    }
+    if (takes(kernel, 'hidden_heap_v1')) {
+      this.heap ??= gpu.allocate("the heap's state", HEAP_STATE_BYTES);
+      hidden.hidden_heap_v1 = this.heap.address;
+    }
+    return hidden;
+  }
+
+  private requestFor({ owner, kernel, grid, block, lds, args }: KernelCall): LaunchRequest {
+    const given = args.map((bytes) => ({ kind: 'bytes', bytes }) as const);
+    const request = { kernel: kernel.name, grid, block, lds, args: given };
+    try {
+      this.runtime.gpu.validate(owner.module, request);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      throw new HipError(
+        'InvalidConfiguration',
+        `${kernel.plainName} did not run: ${error.message}`,
+      );
+    }
+    return { ...request, hidden: this.hiddenArguments(kernel) };
+  }
+
+  private async finish(launch: Launch): Promise<Finding | undefined> {
+    try {
+      for (let paused = Date.now(); !launch.advance(INSTRUCTIONS_AT_ONCE); ) {
+        if (Date.now() - paused < PAUSE_EVERY_MS) continue;
+        await this.runtime.host.pause();
+        paused = Date.now();
+      }
+      return undefined;
+    } catch (error) {
+      if (error instanceof KernelFault) return error.finding;
+      throw error;
+    }
+  }
+
+  /** As on hardware, a fault is not this call's error, but that of the calls after it. */
+  async run(call: KernelCall): Promise<void> {
+    const { runtime } = this;
+    const { gpu, memory } = runtime;
+    const request = this.requestFor(call);
+    for (const bytes of call.args) memory.reveal(bytes, 1);
+    const copyBack = await memory.share();
+    const watch = runtime.setup.watcher(call, runtime);
+    const hostcalls = request.hidden?.hidden_hostcall_buffer ? this.hostcalls : undefined;
+    const servedBefore = hostcalls?.served;
+    const sinks = hostcalls ? [...watch.sinks, hostcalls.sink] : watch.sinks;
+    const launch = gpu.start(call.owner.module, request, combineSinks(sinks));
+    let fault: Finding | undefined;
+    let complete = false;
+    try {
+      fault = await this.finish(launch);
+      complete = !fault;
+    } finally {
+      const calledHost = hostcalls?.served !== servedBefore;
+      // What the kernel has printed comes before the news of its fault.
+      if (fault) await runtime.host.settle();
+      watch.end({ launch, fault, complete, calledHost });
+    }
+    if (launch.timing) runtime.seconds += secondsOf(launch.timing, gpu.device);
+    if (fault) {
+      runtime.fault = new HipError(
+        ERRORS[fault.kind] ?? (hostcalls?.asserted ? 'Assert' : 'LaunchFailure'),
+      );
+    }
+    await copyBack();
+  }
+}

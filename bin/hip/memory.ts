@@ -1,0 +1,205 @@
+// The program's allocations. Pinned and managed ones lie in the program itself, and are copied to
+// the device for each launch and back after it.
+import { InputError } from '../../isa/errors.ts';
+import { viewOf } from '../../isa/object/bytes.ts';
+import { FIRST_WINDOW, HEAP, HEAP_END, WINDOW_COUNT } from '../../sim/execute/layout.ts';
+import type { Allocation, Gpu } from '../../sim/gpu.ts';
+import { HipError, hex } from './errors.ts';
+import type { Host } from './host.ts';
+
+export const TOTAL_BYTES = HEAP_END - HEAP;
+/** The largest page of any host. */
+const HOST_PAGE = 2 ** 16;
+const COMPARED_AT_ONCE = 4096;
+
+export type BlockKind = 'device' | 'pinned' | 'managed' | 'registered';
+
+export interface Block {
+  readonly kind: BlockKind;
+  readonly allocation: Allocation;
+  /** Where kernels find it. */
+  readonly address: number;
+  /** Where the program finds it; 0 for device memory. */
+  readonly hostAddress: number;
+  readonly size: number;
+  readonly flags: number;
+}
+
+export interface Pointer {
+  readonly offset: number;
+  readonly address: bigint;
+  readonly allocation: Allocation;
+}
+
+/** The pages that hold a run of bytes. */
+function pagesOf({ address, size }: Block): [address: number, size: number] {
+  const before = address % HOST_PAGE;
+  return [address - before, size + before];
+}
+
+/** The runs in which two arrays differ, with the gaps of less than a page left in. */
+function changedRuns(before: Uint8Array, after: Uint8Array): [start: number, end: number][] {
+  const runs: [number, number][] = [];
+  for (let page = 0; page < after.length; page += COMPARED_AT_ONCE) {
+    let [start, end] = [page, Math.min(page + COMPARED_AT_ONCE, after.length)];
+    if (Buffer.compare(before.subarray(start, end), after.subarray(start, end)) === 0) continue;
+    while (before[start] === after[start]) start++;
+    while (before[end - 1] === after[end - 1]) end--;
+    const last = runs.at(-1);
+    if (last?.[1] === start) last[1] = end;
+    else runs.push([start, end]);
+  }
+  return runs;
+}
+
+export class ProgramMemory {
+  private readonly blocks = new Map<Allocation, Block>();
+  private readonly registered = new Set<Block>();
+  /** Host blocks whose address the device has never been given, and so need no copying. */
+  private readonly unseen = new Set<Block>();
+  private readonly shared = new Set<Block>();
+  private count = 0;
+
+  constructor(
+    private readonly gpu: Gpu,
+    private readonly host: Host,
+  ) {}
+
+  get freeBytes(): number {
+    return [...this.blocks.values()].reduce((free, { size }) => free - size, TOTAL_BYTES);
+  }
+
+  /** Only a registered block is given its `hostAddress`. */
+  async allocate(kind: BlockKind, size: number, flags = 0, hostAddress = 0): Promise<Block> {
+    let allocation: Allocation;
+    try {
+      allocation = this.gpu.allocate(`${kind}${++this.count}`, size);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      throw new HipError('OutOfMemory', error.message);
+    }
+    const address = Number(allocation.address);
+    const isMapped = kind === 'pinned' || kind === 'managed';
+    const block = {
+      kind,
+      allocation,
+      address,
+      size,
+      flags,
+      hostAddress: isMapped ? address : hostAddress,
+    };
+    if (isMapped && (await this.host.map(...pagesOf(block))) === 0) {
+      this.gpu.free(allocation);
+      throw new HipError('OutOfMemory', `the program has no room at ${hex(address)}`);
+    }
+    this.blocks.set(allocation, block);
+    if (kind !== 'device') this.unseen.add(block);
+    if (kind === 'registered') this.registered.add(block);
+    return block;
+  }
+
+  free(block: Block): void {
+    this.blocks.delete(block.allocation);
+    for (const set of [this.registered, this.unseen, this.shared]) set.delete(block);
+    if (block.hostAddress === block.address) this.host.unmap(...pagesOf(block));
+    this.gpu.free(block.allocation);
+  }
+
+  freeAll(kept: ReadonlySet<Block>): void {
+    for (const block of this.blocks.values()) if (!kept.has(block)) this.free(block);
+  }
+
+  owns(allocation: Allocation): boolean {
+    return this.blocks.has(allocation);
+  }
+
+  /** The registered block that overlaps a run of the host's memory. */
+  registeredAt(address: number, size = 1): Block | undefined {
+    return [...this.registered].find(
+      (block) => address < block.hostAddress + block.size && block.hostAddress < address + size,
+    );
+  }
+
+  /** The block that holds an address of either side. */
+  blockAt(address: number): Block | undefined {
+    const allocation = this.gpu.find(BigInt(address));
+    return allocation ? this.blocks.get(allocation) : this.registeredAt(address);
+  }
+
+  /** Device memory as a view that is good until the next allocation or launch, or else a host address. */
+  locate(address: number, size: number): Uint8Array | number {
+    if (address === 0) throw new HipError('InvalidValue', 'a pointer is null');
+    const allocation = this.gpu.find(BigInt(address));
+    if (!allocation) {
+      if (this.isDeviceAddress(address)) {
+        throw new HipError(
+          'InvalidValue',
+          `${hex(address)} has been freed, or is outside its allocation`,
+        );
+      }
+      return address;
+    }
+    const offset = address - Number(allocation.address);
+    if (offset + size > allocation.size) {
+      const where = `${size} bytes from offset ${offset}`;
+      throw new HipError(
+        'InvalidValue',
+        `${where} run past the end of an allocation of ${allocation.size}`,
+      );
+    }
+    const hostAddress = this.blocks.get(allocation)?.hostAddress;
+    return hostAddress
+      ? hostAddress + offset
+      : this.gpu.bytes(allocation).subarray(offset, offset + size);
+  }
+
+  private isDeviceAddress(address: number): boolean {
+    const window = Math.floor(address / 2 ** 32) - FIRST_WINDOW;
+    return window >= 0 && window < WINDOW_COUNT;
+  }
+
+  /** The words, at multiples of four bytes, that point into an allocation or just past its end. */
+  *pointersIn(bytes: Uint8Array): Generator<Pointer> {
+    const view = viewOf(bytes);
+    for (let offset = 0; offset + 8 <= bytes.length; offset += 4) {
+      if ((view.getUint32(offset + 4, true) - FIRST_WINDOW) >>> 0 >= WINDOW_COUNT) continue;
+      const address = view.getBigUint64(offset, true);
+      const allocation = this.gpu.find(address) ?? this.gpu.find(address - 1n);
+      if (allocation) yield { offset, address, allocation };
+    }
+  }
+
+  /** Takes note of bytes that kernels can read: they can then reach the host blocks named there. */
+  reveal(bytes: Uint8Array, stride = 4): void {
+    if (this.unseen.size === 0) return;
+    const view = viewOf(bytes);
+    const windows = new Map(
+      [...this.unseen].map((block) => [Math.floor(block.address / 2 ** 32), block]),
+    );
+    for (let offset = 4; offset + 4 <= bytes.length; offset += stride) {
+      const high = view.getUint32(offset, true);
+      const block = (high - FIRST_WINDOW) >>> 0 < WINDOW_COUNT ? windows.get(high) : undefined;
+      if (block && this.unseen.delete(block)) this.shared.add(block);
+    }
+  }
+
+  /** Copies host blocks to the device. The result copies back what a kernel has changed. */
+  async share(): Promise<() => Promise<void>> {
+    const copies: [Block, Uint8Array][] = [];
+    // A set's loop also visits what `reveal` adds to it on the way.
+    for (const block of this.shared) {
+      const bytes = await this.host.read(block.hostAddress, block.size);
+      this.gpu.bytes(block.allocation).set(bytes);
+      this.reveal(bytes);
+      copies.push([block, bytes]);
+    }
+    return async () => {
+      for (const [{ allocation, hostAddress }, before] of copies) {
+        const after = this.gpu.bytes(allocation);
+        for (const [start, end] of changedRuns(before, after)) {
+          await this.host.write(hostAddress + start, after.subarray(start, end));
+        }
+      }
+    };
+  }
+}

@@ -1,0 +1,24 @@
+import type { Flags } from '../commands/command.ts';
+import { CODE_OPTIONS } from '../frame/code.ts';
+import { LISTING_OPTION, MACHINE_OPTIONS, OUTPUT_OPTIONS } from '../run/options.ts';
+
+const output = 'Output';
+const group = 'Chosen launches';
+
+export const EXEC_OPTIONS = {
+  ...CODE_OPTIONS,
+  ...MACHINE_OPTIONS,
+  quiet: { group: output, type: 'boolean', alias: 'q', describe: 'Print no summary' },
+  listing: { ...LISTING_OPTION.listing, default: 'none' },
+  counters: OUTPUT_OPTIONS.counters,
+  json: { group: output, type: 'string', describe: 'Write the report to this file, as JSON' },
+  capture: { group, type: 'string', describe: 'Save each as a launch file, in this folder' },
+  kernel: { group, type: 'string', describe: "Choose only this kernel's launches" },
+  launch: {
+    group,
+    type: 'string',
+    describe: "Which of each kernel's launches: 3, 0,10-12 or all (default 0)",
+  },
+} as const;
+
+export type ExecFlags = Flags<typeof EXEC_OPTIONS>;
