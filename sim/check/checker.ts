@@ -5,6 +5,7 @@ import type { Checker } from '../run.ts';
 import { HazardChecker, type Hazards, hazardsOf } from './hazards.ts';
 import { LdsChecker } from './lds.ts';
 import { Reporter } from './reporter.ts';
+import { initialMasks } from './shadow.ts';
 import { UninitialisedChecker } from './uninitialised.ts';
 import { type Usage, Usages, V0 } from './usage.ts';
 import { WaitChecker } from './waits.ts';
@@ -26,7 +27,7 @@ export class KernelChecker implements Checker {
   private dispatch!: Dispatch;
   private usages = new Usages();
   private hazards: (KnownHazards | undefined)[] = [];
-  private defined: number[] = [];
+  private initialMasks!: Int32Array;
   /** By slot. */
   private waves: WaveCheckers[] = [];
   private groups: { readonly lds: LdsChecker; index: number }[] = [];
@@ -41,10 +42,9 @@ export class KernelChecker implements Checker {
       this.usages = new Usages();
       this.hazards = [];
     }
-    const { sgprs, vgprs } = dispatch.definedAtStart;
     this.dispatch = dispatch;
     this.reporter.dispatch = dispatch;
-    this.defined = [...sgprs, ...vgprs.map((index) => V0 + index)];
+    this.initialMasks = initialMasks(dispatch);
     this.waves = [];
     this.groups = [];
   }
@@ -52,9 +52,9 @@ export class KernelChecker implements Checker {
   waveStart({ slot, group }: Wave): void {
     const { reporter, dispatch } = this;
     this.waves[slot] ??= {
-      waits: new WaitChecker(reporter),
+      waits: new WaitChecker(reporter, V0 + dispatch.vgprs),
       hazards: new HazardChecker(reporter),
-      uninitialised: new UninitialisedChecker(reporter, dispatch, this.defined),
+      uninitialised: new UninitialisedChecker(reporter, dispatch, this.initialMasks),
     };
     const { waits, hazards, uninitialised } = this.waves[slot];
     waits.startWave();
@@ -75,8 +75,8 @@ export class KernelChecker implements Checker {
     const { usage } = this;
     const { instruction } = step;
     const { waits, hazards, uninitialised } = this.waves[wave.slot];
-    waits.issue(wave, instruction, usage, effects);
-    hazards.issue(wave, instruction, this.hazardsAt(step, usage));
+    waits.issue(wave, step, usage, effects);
+    hazards.issue(wave, this.hazardsAt(step, usage));
     uninitialised.afterIssue(wave, instruction, usage, effects);
     const { unit } = instruction.row;
     if ((unit !== 'lds' && unit !== 'vmem') || (effects.ldsLow | effects.ldsHigh) === 0) return;

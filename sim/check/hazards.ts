@@ -12,8 +12,6 @@ const SETREG = SCALAR_WRITE_OF_M0 + 1;
 const HARDWARE_REGISTER_COUNT = 64;
 /** Plus a register's number: a store of more than 64 bits that is still reading it. */
 const WIDE_STORE = SETREG + HARDWARE_REGISTER_COUNT;
-const EVENT_COUNT = WIDE_STORE + REGISTER_COUNT;
-const MOST_WAIT_STATES = 5;
 
 interface Need {
   readonly event: number;
@@ -24,10 +22,14 @@ interface Need {
 
 /** An instruction's part in hazards, as the first of a pair and as the second. */
 export interface Hazards {
+  readonly instruction: Instruction;
   readonly causes: readonly number[];
+  readonly isWideStore: boolean;
   /** Vector writes that it replaces with its own. */
   readonly cancels: readonly number[];
   readonly needs: readonly Need[];
+  /** Whether it needs more than every vector instruction does, which is no wide store just before. */
+  readonly hasRareNeeds: boolean;
   readonly waitStates: number;
 }
 
@@ -87,54 +89,66 @@ export function hazardsOf(usage: Usage): Hazards {
   const causes = row.unit === 'valu' ? [...writes] : [];
   if (row.unit === 'salu' && writes.includes(M0)) causes.push(SCALAR_WRITE_OF_M0);
   if (actionOf(instruction) === 'setRegister') causes.push(setregEvent(instruction));
-  if (row.unit === 'vmem' && stored.length > 2 && operands.offset?.kind !== 'sgpr') {
-    causes.push(...stored.map((register) => WIDE_STORE + register));
-  }
+  const isWideStore = row.unit === 'vmem' && stored.length > 2 && operands.offset?.kind !== 'sgpr';
+  if (isWideStore) causes.push(...stored.map((register) => WIDE_STORE + register));
+  const needs = needsOf(usage);
   return {
+    instruction,
     causes,
+    isWideStore,
     cancels: row.unit === 'valu' ? [] : writes,
-    needs: needsOf(usage),
+    needs,
+    hasRareNeeds: needs.some(({ event }) => event < WIDE_STORE),
     waitStates: row.timing === 'nop' ? (wordOf(operands.src0).value & 15) + 1 : 1,
   };
 }
 
-/** One wave's recent events, on a clock that counts wait states. */
+/** Enough instructions to span the most wait states, as a power of two. */
+const REMEMBERED = 8;
+
+/** One wave's last few instructions. */
 export class HazardChecker {
-  private clock = 0;
-  private readonly times = new Float64Array(EVENT_COUNT);
-  private readonly causes: (Instruction | undefined)[] = new Array(EVENT_COUNT).fill(undefined);
+  private readonly recent: (Hazards | undefined)[] = Array.from(
+    { length: REMEMBERED },
+    () => undefined,
+  );
+  private count = 0;
+  private afterWideStore = false;
 
   constructor(private readonly reporter: Reporter) {}
 
   startWave(): void {
-    this.clock += MOST_WAIT_STATES;
+    this.recent.fill(undefined);
+    this.afterWideStore = false;
   }
 
-  issue(
-    wave: Wave,
-    instruction: Instruction,
-    { needs, causes, cancels, waitStates }: Hazards,
-  ): void {
-    for (const need of needs) {
-      const between = this.clock - this.times[need.event];
-      if (between < need.waitStates) this.report(wave, instruction, need, between);
-    }
-    this.clock += waitStates;
-    for (const event of cancels) this.times[event] = 0;
-    for (const event of causes) {
-      this.times[event] = this.clock;
-      this.causes[event] = instruction;
-    }
+  issue(wave: Wave, hazards: Hazards): void {
+    if (hazards.hasRareNeeds || this.afterWideStore)
+      for (const need of hazards.needs) this.check(wave, hazards, need);
+    this.recent[this.count] = hazards;
+    this.count = (this.count + 1) % REMEMBERED;
+    this.afterWideStore = hazards.isWideStore;
   }
 
-  private report(
-    wave: Wave,
-    at: Instruction,
-    { event, waitStates, use }: Need,
-    between: number,
-  ): void {
-    const what = (first: string): string =>
-      `${use} ${between} wait state${between === 1 ? '' : 's'} after ${first}, but the hardware needs ${waitStates}. Put s_nop ${waitStates - between - 1} before it.`;
-    this.reporter.report({ kind: 'hazard', at, other: this.causes[event], wave, what });
+  private check(wave: Wave, { instruction }: Hazards, { event, waitStates, use }: Need): void {
+    for (let back = 1, between = 0; between < waitStates; back++) {
+      const earlier = this.recent[(this.count + REMEMBERED - back) % REMEMBERED];
+      if (!earlier || earlier.cancels.includes(event)) return;
+      if (earlier.causes.includes(event)) {
+        const gap = `${between} wait state${between === 1 ? '' : 's'}`;
+        const cure = `Put s_nop ${waitStates - between - 1} before it.`;
+        const what = (first: string): string =>
+          `${use} ${gap} after ${first}, but the hardware needs ${waitStates}. ${cure}`;
+        this.reporter.report({
+          kind: 'hazard',
+          at: instruction,
+          other: earlier.instruction,
+          wave,
+          what,
+        });
+        return;
+      }
+      between += earlier.waitStates;
+    }
   }
 }

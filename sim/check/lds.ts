@@ -16,6 +16,34 @@ const READ_STAMP = 2;
 const READER = 3;
 const CELL_WORDS = 4;
 
+/** What the checker needs of an instruction's effects. */
+type Access = Pick<Effects, 'addresses' | 'bytes' | 'parts' | 'partStride' | 'ldsLow' | 'ldsHigh'>;
+
+/** A read that has not been entered in the cells. */
+class DeferredRead implements Access {
+  readonly addresses = new Uint32Array(LANES);
+  wave!: Wave;
+  step!: Step;
+  bytes = 0;
+  parts = 0;
+  partStride = 0;
+  ldsLow = 0;
+  ldsHigh = 0;
+
+  copy(wave: Wave, step: Step, access: Access): void {
+    this.addresses.set(access.addresses);
+    this.wave = wave;
+    this.step = step;
+    this.bytes = access.bytes;
+    this.parts = access.parts;
+    this.partStride = access.partStride;
+    this.ldsLow = access.ldsLow;
+    this.ldsHigh = access.ldsHigh;
+  }
+}
+
+const MOST_DEFERRED = 64;
+
 /** One group's LDS. Phases go on from group to group, so nothing has to be cleared. */
 export class LdsChecker {
   /** A cell is a dword until an access shows that it must be smaller. */
@@ -23,6 +51,11 @@ export class LdsChecker {
   private cells: Int32Array;
   private phase = 0;
   private firstPhase = 0;
+  private lastPhaseWithWrite = 0;
+  private unwrittenBytes = 0;
+  /** Most phases only read, and then their reads need never be looked at. */
+  private readonly deferred: DeferredRead[] = [];
+  private deferredCount = 0;
 
   constructor(
     private readonly reporter: Reporter,
@@ -34,10 +67,12 @@ export class LdsChecker {
   startGroup(): void {
     this.passBarrier();
     this.firstPhase = this.phase;
+    this.unwrittenBytes = this.dispatch.ldsBytes;
   }
 
   passBarrier(): void {
     this.phase += PHASE;
+    this.deferredCount = 0;
   }
 
   isWritten(address: number): boolean {
@@ -54,28 +89,50 @@ export class LdsChecker {
 
   /** Records an access. True if it read a byte that nothing has written. */
   access(wave: Wave, step: Step, effects: Effects): boolean {
-    const { addresses, bytes, parts, partStride, ldsLow, ldsHigh } = effects;
+    if (step.instruction.row.meaning.kind !== 'load') {
+      for (let k = 0; k < this.deferredCount; k++) {
+        const read = this.deferred[k];
+        this.enter(read.wave, read.step, read);
+      }
+      this.deferredCount = 0;
+      this.lastPhaseWithWrite = this.phase;
+    } else if (
+      this.unwrittenBytes <= 0 &&
+      this.lastPhaseWithWrite < this.phase &&
+      this.deferredCount < MOST_DEFERRED
+    ) {
+      this.deferred[this.deferredCount] ??= new DeferredRead();
+      this.deferred[this.deferredCount++].copy(wave, step, effects);
+      return false;
+    }
+    return this.enter(wave, step, effects);
+  }
+
+  private enter(wave: Wave, step: Step, access: Access): boolean {
+    const { addresses, bytes, parts, partStride, ldsLow, ldsHigh } = access;
     const { kind } = step.instruction.row.meaning;
+    const loads = kind === 'load';
     let unwritten = false;
     let previous = -1;
     for (let lane = 0; lane < LANES; lane++) {
-      const address = addresses[lane];
+      const address = addresses[lane] | 0;
       if (address === previous || !hasBit(ldsLow, ldsHigh, lane)) continue;
       previous = address;
       while (((address | bytes) & ((1 << this.shift) - 1)) !== 0) this.halveCells();
       for (let part = 0; part < parts; part++) {
         const start = address + part * partStride;
-        const first = CELL_WORDS * (start >> this.shift);
         const end = CELL_WORDS * ((start + bytes) >> this.shift);
-        for (let cell = first; cell < end; cell += CELL_WORDS) {
-          if (kind !== 'store' && this.cells[cell + WRITE_STAMP] < this.firstPhase)
+        for (let cell = CELL_WORDS * (start >> this.shift); cell < end; cell += CELL_WORDS) {
+          if (this.cells[cell + WRITE_STAMP] < this.firstPhase) {
             unwritten = true;
-          if (kind === 'load') this.read(wave, step, lane, cell);
+            if (!loads) this.unwrittenBytes -= 1 << this.shift;
+          }
+          if (loads) this.read(wave, step, lane, cell);
           else this.write(wave, step, lane, cell);
         }
       }
     }
-    return unwritten;
+    return unwritten && kind !== 'store';
   }
 
   private read(wave: Wave, step: Step, lane: number, cell: number): void {

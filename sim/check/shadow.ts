@@ -2,8 +2,8 @@
 import { hasBit } from '../../isa/bits.ts';
 import type { Instruction } from '../../isa/instruction.ts';
 import { LANES } from '../../isa/targets.ts';
-import type { StandIn, Wave } from '../execute/contract.ts';
-import { REGISTER_COUNT, SCC_REGISTER, V0 } from './usage.ts';
+import type { Dispatch, StandIn, Wave } from '../execute/contract.ts';
+import { SCC_REGISTER, V0 } from './usage.ts';
 
 /** The instruction that first read something never written, and what that was. */
 export interface Origin {
@@ -24,29 +24,39 @@ function rubbish(register: number, lane: number): number {
   return (scrambled & 0x0fff0fff) | 0x40014001 | signs;
 }
 
+export function initialMasks({ vgprs, definedAtStart }: Dispatch): Int32Array {
+  const masks = new Int32Array(2 * (V0 + vgprs)).fill(-1);
+  const defined = [...definedAtStart.sgprs, ...definedAtStart.vgprs.map((index) => V0 + index)];
+  for (const register of defined) masks.fill(0, 2 * register, 2 * register + 2);
+  return masks;
+}
+
 export class Shadow {
-  /** For each register, the lanes in which it would differ. A scalar has all or none. */
-  readonly low = new Int32Array(REGISTER_COUNT);
-  readonly high = new Int32Array(REGISTER_COUNT);
+  /** For each register, the low and high words of the lanes in which it would differ. */
+  private readonly masks: Int32Array;
   /** A register with no origin still holds its first rubbish in those lanes. */
   private readonly origins = new Map<number, Origin>();
   private readonly values = new Map<number, Int32Array>();
 
-  start(registerCount: number, defined: readonly number[]): void {
-    this.low.fill(-1, 0, registerCount);
-    this.high.fill(-1, 0, registerCount);
-    for (const register of defined) this.define(register, -1, -1);
+  /** `initial` is from `initialMasks`. */
+  constructor(private readonly initial: Int32Array) {
+    this.masks = initial.slice();
+  }
+
+  start(): void {
+    this.masks.set(this.initial);
     if (this.origins.size > 0) this.origins.clear();
   }
 
+  /** A scalar register differs in all lanes or in none. */
   define(register: number, low: number, high: number): void {
     const scalar = register < V0;
-    this.low[register] &= scalar ? 0 : ~low;
-    this.high[register] &= scalar ? 0 : ~high;
+    this.masks[2 * register] &= scalar ? 0 : ~low;
+    this.masks[2 * register + 1] &= scalar ? 0 : ~high;
   }
 
   differs(register: number, low: number, high: number): boolean {
-    return ((this.low[register] & low) | (this.high[register] & high)) !== 0;
+    return ((this.masks[2 * register] & low) | (this.masks[2 * register + 1] & high)) !== 0;
   }
 
   originOf(register: number): Origin | undefined {
@@ -54,7 +64,7 @@ export class Shadow {
   }
 
   valueOf(wave: Wave, register: number, lane: number): number {
-    if (!hasBit(this.low[register], this.high[register], lane))
+    if (!hasBit(this.masks[2 * register], this.masks[2 * register + 1], lane))
       return realValue(wave, register, lane);
     const values = this.origins.has(register) ? this.values.get(register) : undefined;
     return values ? values[lane] : rubbish(register, lane);
@@ -80,8 +90,8 @@ export class Shadow {
       if (lane < 32) low |= 1 << lane;
       else high |= 1 << lane;
     }
-    this.low[register] = lanes === 1 ? -low : low;
-    this.high[register] = lanes === 1 ? -low : high;
+    this.masks[2 * register] = lanes === 1 ? -low : low;
+    this.masks[2 * register + 1] = lanes === 1 ? -low : high;
     this.values.set(register, values);
     this.origins.set(register, origin);
   }

@@ -32,36 +32,45 @@ function storesToScratch(wave: Wave, { row, operands }: Instruction, lane: numbe
   return row.format === 'SCRATCH';
 }
 
+interface Rehearsal {
+  readonly copy: Wave;
+  readonly origin: Origin;
+}
+
 export class UninitialisedChecker {
-  private readonly shadow = new Shadow();
+  private readonly shadow: Shadow;
   /** From before an instruction to after it, if it was run on rubbish too. */
-  private rehearsal: { readonly copy: Wave; readonly origin: Origin } | undefined;
+  private rehearsal: Rehearsal | undefined;
 
   constructor(
     private readonly reporter: Reporter,
     private readonly dispatch: Dispatch,
-    private readonly defined: readonly number[],
-  ) {}
+    initialMasks: Int32Array,
+  ) {
+    this.shadow = new Shadow(initialMasks);
+  }
 
   startWave(): void {
-    this.shadow.start(V0 + this.dispatch.vgprs, this.defined);
+    this.shadow.start();
   }
 
   beforeIssue(wave: Wave, usage: Usage): void {
+    const { inputs } = usage;
+    this.rehearsal = undefined;
+    for (let k = 0; k < inputs.length; k++) {
+      if (!this.shadow.differs(inputs[k], -1, -1)) continue;
+      const low = usage.perLane ? wave.sgpr(EXEC) | 0 : -1;
+      const high = usage.perLane ? wave.sgpr(EXEC + 1) | 0 : -1;
+      if (!this.shadow.differs(inputs[k], low, high)) continue;
+      this.examine(wave, usage, low, high);
+      return;
+    }
+  }
+
+  /** Some input differs in the lanes `high:low`. */
+  private examine(wave: Wave, usage: Usage, low: number, high: number): void {
     const { shadow } = this;
     const { instruction } = wave.next;
-    const perLane = usage.perLane;
-    const low = perLane ? wave.sgpr(EXEC) | 0 : -1;
-    const high = perLane ? wave.sgpr(EXEC + 1) | 0 : -1;
-    this.rehearsal = undefined;
-    let first = -1;
-    for (const register of usage.inputs) {
-      if (shadow.differs(register, low, high)) {
-        first = register;
-        break;
-      }
-    }
-    if (first < 0) return;
     for (const register of usage.steering) this.checkSteering(wave, register, low, high);
     for (const register of usage.stored) this.checkStored(wave, usage, register, low, high);
     const computed = [...usage.sources, ...usage.inputs.slice(usage.reads.length)];
@@ -76,23 +85,30 @@ export class UninitialisedChecker {
 
   afterIssue(wave: Wave, instruction: Instruction, usage: Usage, effects: Effects): void {
     const { shadow, rehearsal } = this;
+    const { writes } = usage;
     const { execLow, execHigh } = effects;
     if (rehearsal) {
-      for (const register of usage.writes) {
-        shadow.update(wave, register, rehearsal.origin, (lane) =>
-          realValue(rehearsal.copy, register, lane),
-        );
-      }
-      for (const register of [EXEC, EXEC + 1]) {
-        if (shadow.differs(register, -1, -1))
-          this.report(wave, instruction, register, 'decided EXEC');
-      }
+      this.compare(wave, instruction, writes, rehearsal);
       return;
     }
-    for (const register of usage.writes) {
-      if (usage.loadsHalf && shadow.differs(register, execLow, execHigh))
-        this.mergeHalf(wave, instruction, register, effects);
-      else shadow.define(register, execLow, execHigh);
+    for (let k = 0; k < writes.length; k++) {
+      if (usage.loadsHalf && shadow.differs(writes[k], execLow, execHigh))
+        this.mergeHalf(wave, instruction, writes[k], effects);
+      else shadow.define(writes[k], execLow, execHigh);
+    }
+  }
+
+  private compare(
+    wave: Wave,
+    instruction: Instruction,
+    writes: readonly number[],
+    { copy, origin }: Rehearsal,
+  ): void {
+    for (const register of writes)
+      this.shadow.update(wave, register, origin, (lane) => realValue(copy, register, lane));
+    for (const register of [EXEC, EXEC + 1]) {
+      if (this.shadow.differs(register, -1, -1))
+        this.report(wave, instruction, register, 'decided EXEC');
     }
   }
 

@@ -1,111 +1,135 @@
 // Results used before the s_waitcnt that makes them safe.
 import type { Instruction } from '../../isa/instruction.ts';
-import type { Effects, Wave } from '../execute/contract.ts';
+import type { Unit } from '../../isa/table/row.ts';
+import type { Effects, Step, Wave } from '../execute/contract.ts';
 import { wordOf } from '../execute/operands.ts';
 import type { Reporter } from './reporter.ts';
-import { nameOf, REGISTER_COUNT, type Usage } from './usage.ts';
+import { nameOf, type Usage } from './usage.ts';
 
-/** Memory operations of one kind, numbered as they issue. */
-class Queue {
-  issued = 0;
-  /** All up to this one are known to be complete. */
-  done = 0;
-  /** For each register, the last operation that writes it. */
-  readonly tickets = new Int32Array(REGISTER_COUNT);
-  readonly writers: Instruction[] = [];
+const VECTOR = 0;
+const LDS = 1;
+const SCALAR = 2;
+const QUEUES = 3;
 
-  constructor(
-    readonly counter: 'vmcnt' | 'lgkmcnt',
-    readonly inOrder: boolean,
-  ) {}
+// What is kept for each register, about the last memory operation that writes it.
+const TICKET = 0;
+const WRITER = 1;
 
-  add(instruction: Instruction, writes: readonly number[]): void {
-    this.issued++;
-    for (const register of writes) {
-      this.tickets[register] = this.issued;
-      this.writers[register] = instruction;
-    }
-  }
-
-  waitUntil(allowed: number): void {
-    if (this.inOrder || allowed === 0) this.done = Math.max(this.done, this.issued - allowed);
-  }
-}
-
-const NONE: readonly number[] = [];
-
-/** One wave's operations in flight, as far as its waits can prove. */
+/**
+ * One wave's operations in flight, as far as its waits can prove. Each queue numbers its own with
+ * tickets that go up by `QUEUES`, so a ticket also tells its queue.
+ */
 export class WaitChecker {
-  private readonly vector = new Queue('vmcnt', true);
-  private readonly lds = new Queue('lgkmcnt', true);
-  private readonly scalar = new Queue('lgkmcnt', false);
+  private readonly issued = [VECTOR, LDS, SCALAR];
+  /** All up to these are known to be complete. */
+  private readonly done = [VECTOR, LDS, SCALAR];
+  private readonly registers: Int32Array;
+  private inFlight = false;
   private ldsWrite: Instruction | undefined;
   private ldsWriteTicket = 0;
 
-  constructor(private readonly reporter: Reporter) {}
+  constructor(
+    private readonly reporter: Reporter,
+    registerCount: number,
+  ) {
+    this.registers = new Int32Array(2 * registerCount);
+  }
 
   startWave(): void {
-    for (const queue of [this.vector, this.lds, this.scalar]) queue.waitUntil(0);
+    for (let queue = 0; queue < QUEUES; queue++) this.waitUntil(queue, 0);
   }
 
-  issue(wave: Wave, instruction: Instruction, usage: Usage, effects: Effects): void {
-    const { vector, lds, scalar } = this;
-    const { unit, timing, meaning } = instruction.row;
+  /** Scalar loads return in any order, so only a count of zero says anything of them. */
+  private waitUntil(queue: number, allowed: number): void {
+    const { issued, done } = this;
+    if (queue !== SCALAR || allowed === 0)
+      done[queue] = Math.max(done[queue], issued[queue] - QUEUES * allowed);
+    this.inFlight =
+      done[VECTOR] < issued[VECTOR] || done[LDS] < issued[LDS] || done[SCALAR] < issued[SCALAR];
+  }
+
+  private isPending(register: number): boolean {
+    const ticket = this.registers[2 * register + TICKET];
+    return ticket > this.done[ticket % QUEUES];
+  }
+
+  issue(wave: Wave, step: Step, usage: Usage, effects: Effects): void {
+    const { instruction } = step;
+    const { unit, timing } = instruction.row;
     if (timing === 'waitcnt') {
       const { vmcnt, lgkmcnt } = waitCounts(instruction);
-      vector.waitUntil(vmcnt);
-      lds.waitUntil(lgkmcnt);
-      scalar.waitUntil(lgkmcnt);
+      this.waitUntil(VECTOR, vmcnt);
+      this.waitUntil(LDS, lgkmcnt);
+      this.waitUntil(SCALAR, lgkmcnt);
       return;
     }
-    const usesLds = unit === 'lds' || (unit === 'vmem' && (effects.ldsLow | effects.ldsHigh) !== 0);
-    const usesMemory =
-      unit === 'vmem' && (!usesLds || (effects.memoryLow | effects.memoryHigh) !== 0);
-    if (vector.done < vector.issued) this.check(wave, instruction, usage, vector, usesMemory);
-    if (lds.done < lds.issued) this.check(wave, instruction, usage, lds, usesLds);
-    if (scalar.done < scalar.issued) this.check(wave, instruction, usage, scalar, false);
+    const queue = queueOf(unit, effects);
+    if (this.inFlight) this.check(wave, instruction, usage, queue);
+    if (queue >= 0) this.add(step, usage, queue, effects);
+    else if (timing === 'barrier') this.checkBarrier(wave, instruction);
+  }
 
-    const writes = (effects.execLow | effects.execHigh) === 0 ? NONE : usage.writes;
-    if (unit === 'smem') scalar.add(instruction, usage.writes);
-    if (usesMemory) vector.add(instruction, writes);
-    if (usesLds) lds.add(instruction, writes);
-    if (usesLds && meaning.kind !== 'load' && (effects.ldsLow | effects.ldsHigh) !== 0) {
+  private add(
+    { index, instruction }: Step,
+    { writes }: Usage,
+    queue: number,
+    effects: Effects,
+  ): void {
+    this.issued[queue] += QUEUES;
+    this.inFlight = true;
+    if (queue !== SCALAR && (effects.execLow | effects.execHigh) === 0) return;
+    for (let k = 0; k < writes.length; k++) {
+      this.registers[2 * writes[k] + TICKET] = this.issued[queue];
+      this.registers[2 * writes[k] + WRITER] = index;
+    }
+    if (queue === LDS && effects.bytes > 0 && instruction.row.meaning.kind !== 'load') {
       this.ldsWrite = instruction;
-      this.ldsWriteTicket = lds.issued;
-    }
-    if (timing === 'barrier' && this.ldsWriteTicket > lds.done && wave.group.waves.length > 1) {
-      const what = (write: string): string =>
-        `reached the barrier before its LDS write at ${write} was known to be complete. Put s_waitcnt lgkmcnt(0) before the barrier.`;
-      this.reporter.report({
-        kind: 'missing-wait',
-        at: instruction,
-        other: this.ldsWrite,
-        wave,
-        what,
-      });
+      this.ldsWriteTicket = this.issued[LDS];
     }
   }
 
-  /** An operation that `joins` an ordered queue may overwrite what earlier ones are loading. */
-  private check(wave: Wave, at: Instruction, usage: Usage, queue: Queue, joins: boolean): void {
-    const { tickets, done } = queue;
-    for (const register of usage.reads)
-      if (tickets[register] > done) this.report(wave, at, queue, register, 'read');
-    if (joins) return;
-    for (const register of usage.writes)
-      if (tickets[register] > done) this.report(wave, at, queue, register, 'overwrote');
+  /** An operation that joins an ordered queue may overwrite what earlier ones in it are loading. */
+  private check(wave: Wave, at: Instruction, { reads, writes }: Usage, queue: number): void {
+    for (let k = 0; k < reads.length; k++)
+      if (this.isPending(reads[k])) this.report(wave, at, reads[k], 'read');
+    for (let k = 0; k < writes.length; k++) {
+      if (!this.isPending(writes[k])) continue;
+      const joins = queue !== SCALAR && queue === this.registers[2 * writes[k] + TICKET] % QUEUES;
+      if (!joins) this.report(wave, at, writes[k], 'overwrote');
+    }
   }
 
-  private report(wave: Wave, at: Instruction, queue: Queue, register: number, verb: string): void {
-    const ticket = queue.tickets[register];
-    const allowed = queue.inOrder ? Math.min(queue.issued - ticket, LARGEST_COUNT) : 0;
-    const order = queue.inOrder ? '' : ' Scalar loads may return in any order.';
+  private checkBarrier(wave: Wave, at: Instruction): void {
+    if (this.ldsWriteTicket <= this.done[LDS] || wave.group.waves.length === 1) return;
+    const what = (write: string): string =>
+      `reached the barrier before its LDS write at ${write} was known to be complete. Put s_waitcnt lgkmcnt(0) before the barrier.`;
+    this.reporter.report({ kind: 'missing-wait', at, other: this.ldsWrite, wave, what });
+  }
+
+  private report(wave: Wave, at: Instruction, register: number, verb: string): void {
+    const ticket = this.registers[2 * register + TICKET];
+    const queue = ticket % QUEUES;
+    const other = this.reporter.dispatch.steps[this.registers[2 * register + WRITER]].instruction;
+    const allowed =
+      queue === SCALAR ? 0 : Math.min((this.issued[queue] - ticket) / QUEUES, LARGEST_COUNT);
+    const order = queue === SCALAR ? ' Scalar loads may return in any order.' : '';
+    const cure = `Put s_waitcnt ${queue === VECTOR ? 'vmcnt' : 'lgkmcnt'}(${allowed}) before it.`;
     const what = (load: string): string =>
-      `${verb} ${nameOf(register, at.target)} before the load at ${load} was known to be complete.${order} Put s_waitcnt ${queue.counter}(${allowed}) before it.`;
-    this.reporter.report({ kind: 'missing-wait', at, other: queue.writers[register], wave, what });
+      `${verb} ${nameOf(register, at.target)} before the load at ${load} was known to be complete.${order} ${cure}`;
+    this.reporter.report({ kind: 'missing-wait', at, other, wave, what });
     // As if the wait were there, so that one mistake is one finding.
-    queue.waitUntil(allowed);
+    this.waitUntil(queue, allowed);
   }
+}
+
+/** A flat access is in the queue of the memory that it turns out to use. -1 for no access. */
+function queueOf(unit: Unit, effects: Effects): number {
+  if (unit === 'smem') return SCALAR;
+  if (unit === 'lds') return LDS;
+  if (unit !== 'vmem') return -1;
+  const onlyLds =
+    (effects.ldsLow | effects.ldsHigh) !== 0 && (effects.memoryLow | effects.memoryHigh) === 0;
+  return onlyLds ? LDS : VECTOR;
 }
 
 /** The most that every counter of every target can wait for. */

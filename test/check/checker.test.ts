@@ -43,6 +43,11 @@ const BROKEN = {
       `ds_write_b32 v3, v0; ${BARRIER}; v_xor_b32 v5, 256, v3; ds_read_b32 v4, v5; ds_write_b32 v3, v0`,
       /wave \d (read|wrote)/,
     ],
+    // All of LDS is written first, so these reads are entered only when the write comes.
+    [
+      `ds_write2st64_b32 v3, v0, v0 offset1:2; ${BARRIER}; v_xor_b32 v5, 256, v3; ds_read_b32 v4, v5; v_cmpx_le_u32 vcc, 64, v0; s_cbranch_execz out; s_sleep 9; ds_write_b32 v3, v0 <--; out:`,
+      /wrote .*which wave 0 read/,
+    ],
     ['v_and_b32 v5, 252, v3; ds_write_b32 v5, v0 <--', /wrote LDS address 0, which wave \d wrote/],
     [
       `ds_write_b32 v3, v0; ${BARRIER}; v_mov_b32 v5, 0; ds_add_u32 v5, v0; ds_read_b32 v4, v5`,
