@@ -71,8 +71,15 @@ export interface Float2 {
 
 /** An immutable IEEE binary16 number. */
 export class Half {
-  // The private member makes the type nominal: no object that merely looks alike will pass.
-  private constructor(private readonly pattern: number) {
+  // A private member makes the type nominal: no object that merely looks alike will pass.
+  declare private readonly half: never;
+  readonly value: number;
+
+  private constructor(
+    /** As an element of a `Uint16Array`. */
+    readonly bits: number,
+  ) {
+    this.value = valueOfBits(bits);
     Object.freeze(this);
   }
 
@@ -87,15 +94,6 @@ export class Half {
     return new Half(bits);
   }
 
-  /** As an element of a `Uint16Array`. */
-  get bits(): number {
-    return this.pattern;
-  }
-
-  get value(): number {
-    return valueOfBits(this.pattern);
-  }
-
   toString(): string {
     return String(this.value);
   }
@@ -103,7 +101,18 @@ export class Half {
 
 /** Two halves in 32 bits. */
 export class Half2 {
-  private constructor(private readonly pattern: number) {
+  declare private readonly half2: never;
+  /** The low half, which comes first in memory. */
+  readonly x: Half;
+  /** The high half. */
+  readonly y: Half;
+
+  private constructor(
+    /** As an element of a `Uint32Array`. */
+    readonly bits: number,
+  ) {
+    this.x = Half.fromBits(bits & 0xffff);
+    this.y = Half.fromBits(bits >>> 16);
     Object.freeze(this);
   }
 
@@ -117,21 +126,6 @@ export class Half2 {
   static fromBits(bits: number): Half2 {
     UINT.check(bits, 'Half2.fromBits', 'bits');
     return new Half2(bits);
-  }
-
-  /** As an element of a `Uint32Array`. */
-  get bits(): number {
-    return this.pattern;
-  }
-
-  /** The low half, which comes first in memory. */
-  get x(): Half {
-    return Half.fromBits(this.pattern & 0xffff);
-  }
-
-  /** The high half. */
-  get y(): Half {
-    return Half.fromBits(this.pattern >>> 16);
   }
 
   toString(): string {
