@@ -1,5 +1,4 @@
 // Runs a few instructions on waves whose registers are given, and reads back what they leave.
-import { onTestFinished } from 'vitest';
 import { InputError } from '../../../isa/errors.ts';
 import { loadProgram } from '../../../isa/load.ts';
 import { EXEC, VCC } from '../../../isa/registers.ts';
@@ -113,18 +112,15 @@ function launch(gpu, module, offset, waves) {
 export function prepare(pieces, target) {
   const bodies = pieces.map((text, i) => `piece${i}:\n${text}\ns_endpgm`);
   const program = loadProgram([prologue(target), ...bodies].join('\n'), { name: 'test.s', target });
-  const addressOf = (label) => program.symbols.find(({ name }) => name === label).address;
+  const addresses = new Map(program.symbols.map(({ name, address }) => [name, address]));
   const loaded = BACK_ENDS.map((backEnd) => gpuFor(target, backEnd)).map((gpu) => [
     gpu,
     gpu.load(program),
   ]);
-  onTestFinished(() => {
-    for (const [gpu, module] of loaded) gpu.free(module.allocation);
-  });
   return pieces.map(
     (_, i) => (waves) =>
       loaded.map(([gpu, module]) =>
-        launch(gpu, module, addressOf(`piece${i}`) - addressOf('base'), waves),
+        launch(gpu, module, addresses.get(`piece${i}`) - addresses.get('base'), waves),
       ),
   );
 }

@@ -2,7 +2,7 @@
 // WAVE64_SEED picks other operands and modifiers. WAVE64_DEPTH=N tries every form on every
 // target, with N times the waves.
 import { spawnSync } from 'node:child_process';
-import { describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { findRow, rowsFor } from '../../../isa/table/index.ts';
 import { TARGETS } from '../../../isa/targets.ts';
 import { KernelFault } from '../../../sim/execute/fault.ts';
@@ -27,7 +27,7 @@ function rowsOf(target) {
 /** To be quick, one target takes each instruction's other forms, and a compare takes few of them. */
 function testsOf({ name, format }, target) {
   const oracle = findOracle(name, target);
-  expect(oracle, 'an oracle').toBeDefined();
+  expect(oracle, `the oracle of ${name}`).toBeDefined();
   const random = seeded(SEED + name + target);
   const [plain, ...others] = formsOf(oracle, format, random);
   const isChosen =
@@ -98,13 +98,22 @@ function problemOf(test, run) {
 }
 
 describe.each(TARGETS)('%s', (target) => {
-  it.each(rowsOf(target))('$name', (row) => {
-    const tests = testsOf(row, target).filter(({ text }, i) => i === 0 || assembles(text, target));
-    const runs = prepare(
+  let tests;
+  let runs;
+
+  beforeAll(() => {
+    tests = rowsOf(target).flatMap((row) =>
+      testsOf(row, target).filter(({ text }, i) => i === 0 || assembles(text, target)),
+    );
+    runs = prepare(
       tests.map(({ text }) => text),
       target,
     );
+  });
+
+  it.each(rowsOf(target))('$name', (row) => {
     const problems = tests.map((test, i) => {
+      if (test.oracle.name !== row.name) return undefined;
       try {
         const problem = problemOf(test, runs[i]);
         return problem && `${test.text}: ${problem}`;
