@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { loadProgram } from '../../isa/load.ts';
 import { findSample, findSampleGroup, SAMPLES } from '../../kernels/samples/index.ts';
+import { KernelChecker } from '../../sim/check/checker.ts';
+import { Fp16Checker } from '../../sim/check/fp16.ts';
 import { readerOf } from '../../sim/data/elements.ts';
 import { runJob } from '../../sim/run.ts';
 import { secondsOf, sumTimings } from '../../sim/timing/launch-timing.ts';
@@ -14,7 +16,8 @@ const USUAL_SIZES = [1, 514, 4611];
 function expectRight(sample, options) {
   const defines = Object.entries(SHORT).filter(([name]) => name in sample.constants);
   const job = sample.job({ defines: Object.fromEntries(defines), ...options });
-  const { findings, expectations } = runJob(job, { functional: true });
+  const checkers = [new KernelChecker(), new Fp16Checker()];
+  const { findings, expectations } = runJob(job, { functional: true, checkers });
   const label = JSON.stringify(options);
   expect(findings, label).toEqual([]);
   expect(expectations.length).toBeGreaterThan(0);
@@ -30,7 +33,7 @@ function valuesOf(job, name) {
   return Array.from({ length: count }, (_, index) => read(index));
 }
 
-it.each(SAMPLES)('$name matches its reference at awkward sizes, on each target', (sample) => {
+it.each(SAMPLES)('$name is right and raises no finding, at awkward sizes', (sample) => {
   const sizes = SIZES[sample.unit] ?? USUAL_SIZES;
   for (const size of sizes) expectRight(sample, { size, seed: size });
   for (const target of sample.targets.filter((target) => target !== 'gfx900')) {
