@@ -74,9 +74,10 @@ export class L2 {
   read(line: number, cycle: number, latency: number): number {
     const channel = this.channelOf(line);
     const served = this.serve(channel, cycle, this.portCycles);
-    return (
-      Math.ceil(Math.max(served, this.cache.arrivalOf(this.load(line, channel, served)))) + latency
-    );
+    const entry = this.find(line);
+    const arrival = entry === ABSENT ? this.fetch(channel, served) : this.cache.arrivalOf(entry);
+    if (entry === ABSENT) this.cache.fill(line, arrival);
+    return Math.ceil(Math.max(served, arrival)) + latency;
   }
 
   /** A write needs no fill: the cache keeps a mask of the bytes written. */
@@ -93,7 +94,8 @@ export class L2 {
     const channel = this.channelOf(line);
     const cycles = Math.max(this.portCycles, repeats * this.device.atomicCycles);
     const served = this.serve(channel, cycle, cycles);
-    const entry = this.load(line, channel, served);
+    const found = this.find(line);
+    const entry = found === ABSENT ? this.cache.fill(line, this.fetch(channel, served)) : found;
     const start = Math.max(served, this.cache.arrivalOf(entry), this.writeBack(entry, channel));
     return Math.ceil(start + cycles) + latency;
   }
@@ -114,12 +116,10 @@ export class L2 {
     return entry;
   }
 
-  private load(line: number, channel: number, cycle: number): number {
-    const entry = this.find(line);
-    if (entry !== ABSENT) return entry;
+  /** Gives the cycle at which a line asked of DRAM arrives. */
+  private fetch(channel: number, cycle: number): number {
     this.counts.dramReadBytes += LINE_BYTES;
-    const start = Math.max(cycle, this.dram.book(channel, this.now, this.readCycles));
-    return this.cache.fill(line, start + this.dramLatency);
+    return Math.max(cycle, this.dram.book(channel, this.now, this.readCycles)) + this.dramLatency;
   }
 
   /**

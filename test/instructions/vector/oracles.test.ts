@@ -98,8 +98,8 @@ function problemOf(test, run) {
 }
 
 describe.each(TARGETS)('%s', (target) => {
-  let tests;
-  let runs;
+  let tests = [];
+  let runs = [];
 
   beforeAll(() => {
     tests = rowsOf(target).flatMap((row) =>

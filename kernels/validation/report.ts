@@ -1,0 +1,146 @@
+// The generated parts of docs/accuracy.md, and its plot.
+import { TARGETS } from '../../isa/targets.ts';
+import { GROUPS, type Result } from './suite.ts';
+
+const mean = (values: readonly number[]): number =>
+  values.reduce((sum, value) => sum + value, 0) / values.length;
+
+export function meanError(results: readonly Result[]): number {
+  return mean(results.map((result) => Math.abs(result.error)));
+}
+
+const inGroup = (results: readonly Result[], group: string): Result[] =>
+  results.filter((result) => result.group === group);
+
+/** Each group counts once, however many rows it has. */
+export function meanOverGroups(results: readonly Result[]): number {
+  return mean(GROUPS.map((group) => meanError(inGroup(results, group))));
+}
+
+export const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
+
+export function signedPercent(share: number): string {
+  const size = percent(Math.abs(share));
+  return size === '0.0%' ? size : `${share < 0 ? '-' : '+'}${size}`;
+}
+
+const figure = (value: number): string => String(Number(value.toPrecision(4)));
+
+function markdown(head: readonly string[], align: string, rows: readonly string[][]): string {
+  const rule = [...align].map((side) => (side === 'r' ? '---:' : '---'));
+  return [head, rule, ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
+
+/** A name, the count of rows, and their errors, as `SUMMARY_HEAD` names them. */
+export function summaryRows(results: readonly Result[]): string[][] {
+  const sets: [string, readonly Result[]][] = [
+    ...GROUPS.map((group): [string, Result[]] => [group, inGroup(results, group)]),
+    ...TARGETS.map((target): [string, Result[]] => [
+      `All on ${target}`,
+      results.filter((result) => result.target === target),
+    ]),
+    ['All that set a parameter', results.filter((result) => result.sets)],
+    ['All that only test', results.filter((result) => !result.sets)],
+    ['All', results],
+  ];
+  return sets
+    .filter(([, rows]) => rows.length > 0)
+    .map(([name, rows]) => [
+      name,
+      String(rows.length),
+      percent(meanError(rows)),
+      signedPercent(mean(rows.map((row) => row.error))),
+      percent(Math.max(...rows.map((row) => Math.abs(row.error)))),
+      percent(mean(rows.map((row) => Math.abs(row.rawError)))),
+    ]);
+}
+
+export const SUMMARY_HEAD = ['Rows', 'Count', 'Mean error', 'Bias', 'Worst', 'Mean without ratios'];
+
+export function summarySection(results: readonly Result[]): string {
+  const groups = `With each group counted once, the mean error is ${percent(meanOverGroups(results))}.`;
+  return `${markdown(SUMMARY_HEAD, 'lrrrrr', summaryRows(results))}\n\n${groups}`;
+}
+
+export function rowsSection(results: readonly Result[]): string {
+  const sources = [...new Set(results.map((result) => result.source))];
+  const head = ['Board', 'Quantity', 'Unit', 'Measured', 'Simulated', 'Error', 'Sets', 'Source'];
+  const tables = GROUPS.map((group) => {
+    const rows = inGroup(results, group).map((row) => [
+      row.board,
+      row.quantity,
+      row.unit,
+      figure(row.value),
+      figure(row.simulated),
+      row.baseQuantity ? `${signedPercent(row.error)} as a ratio` : signedPercent(row.error),
+      row.sets ? `\`${row.sets}\`` : '',
+      `[${sources.indexOf(row.source) + 1}]`,
+    ]);
+    return `### ${group}\n\n${markdown(head, 'lllrrrll', rows)}`;
+  });
+  const links = sources.map((source, index) => `[${index + 1}]: ${source}`).join('\n');
+  return [...tables, links].join('\n\n');
+}
+
+/** Replaces what lies between `<!-- name -->` and `<!-- /name -->`. */
+export function withSection(page: string, name: string, text: string): string {
+  const [open, close] = [`<!-- ${name} -->`, `<!-- /${name} -->`];
+  const [start, end] = [page.indexOf(open), page.indexOf(close)];
+  if (start < 0 || end < start) throw new Error(`the page has no ${open} … ${close}`);
+  return `${page.slice(0, start)}${open}\n${text}\n${page.slice(end)}`;
+}
+
+const PLOT = { width: 760, left: 140, right: 20, top: 44, band: 40, bottom: 44 };
+const COLOURS: Readonly<Record<string, string>> = {
+  gfx803: '#e69f00',
+  gfx900: '#0072b2',
+  gfx906: '#009e73',
+};
+
+/** A dot for each row, at its error, in a band for its group. */
+export function plot(results: readonly Result[]): string {
+  const { width, left, right, top, band, bottom } = PLOT;
+  const floor = top + band * GROUPS.length;
+  const reach = 10 * Math.ceil(10 * Math.max(...results.map((row) => Math.abs(row.error))));
+  const xOf = (points: number): number =>
+    Math.round(10 * (left + ((points + reach) / (2 * reach)) * (width - left - right))) / 10;
+  const text = (x: number, y: number, anchor: string, words: string): string =>
+    `<text x="${x}" y="${y}" text-anchor="${anchor}">${words}</text>`;
+  const dot = (x: number, y: number, colour: string, hollow: boolean): string =>
+    `<circle cx="${x}" cy="${y}" r="3" stroke="${colour}" fill="${hollow ? 'none' : colour}" fill-opacity="0.6"/>`;
+
+  const shapes = [
+    `<rect width="100%" height="100%" fill="#fff"/>`,
+    `<rect x="${xOf(-5)}" y="${top}" width="${Math.round(xOf(5) - xOf(-5))}" height="${floor - top}" fill="#eee"/>`,
+    text(
+      (left + width) / 2,
+      floor + 36,
+      'middle',
+      'Simulated against measured (shaded: within 5%)',
+    ),
+  ];
+  for (let tick = -reach; tick <= reach; tick += 10) {
+    shapes.push(`<path d="M${xOf(tick)} ${top}V${floor}" stroke="${tick ? '#ddd' : '#555'}"/>`);
+    shapes.push(text(xOf(tick), floor + 16, 'middle', `${tick > 0 ? '+' : ''}${tick}%`));
+  }
+  for (const [index, name] of [...TARGETS, 'sets a parameter'].entries()) {
+    const x = left + 10 + 100 * index;
+    shapes.push(
+      dot(x, 20, COLOURS[name] ?? '#555', !(name in COLOURS)),
+      text(x + 9, 24, 'start', name),
+    );
+  }
+  for (const [index, group] of GROUPS.entries()) {
+    const middle = top + band * (index + 0.5);
+    shapes.push(text(left - 10, middle + 4, 'end', group));
+    for (const [place, row] of inGroup(results, group).entries()) {
+      const y = middle + 3 * ((place % 9) - 4);
+      shapes.push(dot(xOf(100 * row.error), y, COLOURS[row.target], Boolean(row.sets)));
+    }
+  }
+  const frame = `viewBox="0 0 ${width} ${floor + bottom}" width="${width}" font-family="sans-serif" font-size="13"`;
+  const title = '<title>Error of each simulated measurement, by group</title>';
+  return [`<svg xmlns="http://www.w3.org/2000/svg" ${frame}>`, title, ...shapes, '</svg>\n'].join(
+    '\n',
+  );
+}

@@ -1,0 +1,76 @@
+// Runs a validation kernel on a simulated board.
+import { loadProgram } from '../../isa/load.ts';
+import { isGfx9 } from '../../isa/targets.ts';
+import { type Argument, Gpu } from '../../sim/gpu.ts';
+import type { Device } from '../../sim/timing/device.ts';
+import type { LaunchTiming } from '../../sim/timing/launch-timing.ts';
+import common from './common.inc?raw';
+
+export interface Buffer {
+  readonly bytes: number;
+  /** For every dword. */
+  readonly fill?: number;
+}
+
+export interface Run {
+  readonly grid: number;
+  readonly block: number;
+  readonly lds?: number;
+  /** Numbers are dwords. Launches that name the same object share a buffer. */
+  readonly args?: readonly (number | Buffer)[];
+}
+
+export interface Benchmark {
+  readonly source: string;
+  readonly defines?: Readonly<Record<string, number>>;
+  /** The bodies of the macros that it calls. */
+  readonly macros?: Readonly<Record<string, string>>;
+}
+
+/** Runs launches one after another on a fresh device. */
+export function time(device: Device, benchmark: Benchmark, runs: readonly Run[]): LaunchTiming[] {
+  const { source, defines, macros = {} } = benchmark;
+  const definitions = Object.entries(macros).map(
+    ([name, body]) => `.macro ${name}\n${body}\n.endm`,
+  );
+  const program = loadProgram([common, ...definitions, source].join('\n'), {
+    name: 'benchmark.s',
+    target: device.target,
+    defines: { ...defines, GFX9: Number(isGfx9(device.target)) },
+  });
+  const gpu = new Gpu(device);
+  const module = gpu.load(program);
+  const addresses = new Map<Buffer, bigint>();
+
+  const argumentOf = (arg: number | Buffer): Argument => {
+    if (typeof arg === 'number') return { kind: 'scalar', type: 'u32', value: arg };
+    if (!addresses.has(arg)) {
+      const allocation = gpu.allocate(`buffer${addresses.size}`, arg.bytes);
+      const { buffer, byteOffset } = gpu.bytes(allocation);
+      if (arg.fill) new Uint32Array(buffer, byteOffset, arg.bytes / 4).fill(arg.fill);
+      addresses.set(arg, allocation.address);
+    }
+    return { kind: 'pointer', address: addresses.get(arg) as bigint };
+  };
+
+  return runs.map(({ grid, block, lds, args = [] }) => {
+    const request = { grid: [grid, 1, 1], block: [block, 1, 1], lds } as const;
+    const launch = gpu.start(module, { ...request, args: args.map(argumentOf) });
+    launch.advance(Number.POSITIVE_INFINITY);
+    return launch.timing as LaunchTiming;
+  });
+}
+
+/**
+ * The cycles that one more unit of size adds, between two sizes and after a warm-up at the
+ * smaller. The published runs are so long that their fixed costs vanish; this cancels ours.
+ */
+export function slope(
+  device: Device,
+  benchmark: Benchmark,
+  [small, large]: readonly [number, number],
+  runAt: (size: number) => Run,
+): number {
+  const [, short, long] = time(device, benchmark, [small, small, large].map(runAt));
+  return (long.cycles - short.cycles) / (large - small);
+}
