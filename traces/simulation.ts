@@ -27,7 +27,7 @@ export interface Outcome {
   readonly buffers: readonly RunBuffer[];
 }
 
-function checkFollow(
+export function checkFollow(
   { launches }: Job,
   { wave, launch, from = 0, to = Infinity, steps = 0 }: FollowOptions,
 ): void {
