@@ -22,7 +22,7 @@ export const BOUND_NAMES: Readonly<Record<Bound, string>> = {
   latency: 'latency',
 };
 
-const LIMITER_NAMES: Readonly<Record<Limiter, string>> = {
+export const LIMITER_NAMES: Readonly<Record<Limiter, string>> = {
   waves: 'wave slots',
   groups: 'barriers',
   vgprs: 'VGPRs',

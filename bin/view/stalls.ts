@@ -6,7 +6,7 @@ import { table } from '../frame/table.ts';
 import { bar, percent, whole } from './numbers.ts';
 import type { Style } from './style.ts';
 
-const MEANINGS: Readonly<Record<StallReason, string>> = {
+export const STALL_MEANINGS: Readonly<Record<StallReason, string>> = {
   start: "just launched, and its SIMD's first turn has not come",
   fetch: 'waiting for the instruction to be fetched',
   vmcnt: 'at s_waitcnt, for vector memory',
@@ -47,7 +47,7 @@ export function viewStalls(
   };
   const rows = [
     row('issuing', issueCycles, 'issuing and executing'),
-    ...ranked(stalls).map(([reason, cycles]) => row(reason, cycles, MEANINGS[reason])),
+    ...ranked(stalls).map(([reason, cycles]) => row(reason, cycles, STALL_MEANINGS[reason])),
     ['in all', whole(waveCycles), '', '', chalk.dim("the sum of all waves' lifetimes")],
   ];
   const head = ['waves were', 'cycles', 'share'];

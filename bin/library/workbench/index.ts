@@ -1,0 +1,55 @@
+// What the workbench needs of the library. None of it is published, so any of it may change.
+export type { Diagnostic } from '../../../isa/errors.ts';
+export { decodeText } from '../../../isa/syntax/text.ts';
+export { LANES } from '../../../isa/targets.ts';
+export type { StallReason } from '../../../sim/execute/sink.ts';
+export { type Device, LINE_BYTES } from '../../../sim/timing/device.ts';
+export { compareReports, longestLaunch } from '../../../traces/comparison.ts';
+export type { CauseShare, Explanation, Gap, Price } from '../../../traces/explain/types.ts';
+export { instructionsCsv } from '../../../traces/export/csv.ts';
+export { fromBase64, pageOf, toBase64 } from '../../../traces/export/page.ts';
+export {
+  decodeTrace,
+  encodeTrace,
+  isGzip,
+  type Trace,
+  unpack,
+} from '../../../traces/export/saved-trace.ts';
+export { costOf, type InstructionReport, type Stalls } from '../../../traces/instructions.ts';
+export { isTimed, type LaunchReport, type Timed } from '../../../traces/launch-report.ts';
+export { LEVELS } from '../../../traces/profile.ts';
+export { formatWord, type RegisterFormat, type RegisterValue } from '../../../traces/registers.ts';
+export { FLOAT_TYPES, type Roofline } from '../../../traces/throughput.ts';
+export type { Recording, RecordingFilter } from '../../../traces/timeline/recording.ts';
+export {
+  FIRST_STALL,
+  GROUP_OF_STATE,
+  STATE_GROUPS,
+  STATES,
+} from '../../../traces/timeline/states.ts';
+export { type LaneAccess, NO_ADDRESS, type Stepping } from '../../../traces/timeline/stepping.ts';
+export {
+  addShares,
+  endOf,
+  extentOf,
+  NO_ACCESS,
+  spanAt,
+  startOfSpan,
+  type Timeline,
+  type TimelineWave,
+} from '../../../traces/timeline/timeline.ts';
+export { BOUND_NAMES, LIMITER_NAMES } from '../../view/launch.ts';
+export {
+  bytes,
+  compact,
+  counted,
+  flops,
+  percent,
+  rounded,
+  time,
+  whole,
+} from '../../view/numbers.ts';
+export { ranked, STALL_MEANINGS } from '../../view/stalls.ts';
+export { type Draft, LAUNCH_FILE, type Problem } from './drafts.ts';
+export { type Catalogue, type Engine, engine, type InstructionHelp } from './engine.ts';
+export type { Machine } from './runs.ts';

@@ -1,0 +1,84 @@
+// The runs that the workbench asks for. Each is the same deterministic simulation, heard by other sinks.
+import type { Target } from '../../../isa/targets.ts';
+import { loadCheckers } from '../../../sim/checkers.ts';
+import type { Job } from '../../../sim/job.ts';
+import { defaultDevice, findDevice, withOverrides } from '../../../sim/timing/devices.ts';
+import { SCHEDULER_NAMES, type SchedulerName } from '../../../sim/timing/options.ts';
+import { checkFollow, Simulation, type SimulationOptions } from '../../../traces/simulation.ts';
+import {
+  checkFilter,
+  type Recording,
+  type RecordingFilter,
+  RunRecorder,
+} from '../../../traces/timeline/recording.ts';
+import {
+  type Stepping,
+  type SteppingOptions,
+  SteppingRecorder,
+} from '../../../traces/timeline/stepping.ts';
+import { WHAT_IFS, type WhatIf } from '../../../traces/what-ifs.ts';
+import { checkNames } from '../names.ts';
+import { type Draft, jobOf } from './drafts.ts';
+
+export interface Machine {
+  /** The default is the first for the code's target. */
+  readonly device?: string;
+  readonly set?: Readonly<Record<string, string>>;
+  readonly scheduler?: string;
+  readonly whatIf?: readonly string[];
+  readonly check?: boolean;
+}
+
+/** Hears the share that is done, from 0 to 1. */
+export type Progress = (share: number) => void;
+
+const INSTRUCTIONS_AT_ONCE = 50_000;
+
+export function targetOf({ device }: Machine): Target | undefined {
+  return device === undefined ? undefined : findDevice(device).target;
+}
+
+export async function prepare(draft: Draft, machine: Machine) {
+  const { set = {}, scheduler, whatIf = [] } = machine;
+  checkNames('scheduler', scheduler ? [scheduler] : [], SCHEDULER_NAMES);
+  checkNames('what-if', whatIf, WHAT_IFS);
+  const job: Job = await jobOf(draft, targetOf(machine));
+  const board = machine.device ? findDevice(machine.device) : defaultDevice(job.program.target);
+  const options = {
+    device: withOverrides(board, set),
+    timing: { scheduler: scheduler as SchedulerName | undefined },
+    whatIf: whatIf as readonly WhatIf[],
+    trackProgress: true,
+  } satisfies SimulationOptions;
+  return { job, options };
+}
+
+export async function record(
+  { draft, machine, filter = {} }: { draft: Draft; machine: Machine; filter?: RecordingFilter },
+  progress: Progress,
+): Promise<Recording> {
+  const { job, options } = await prepare(draft, machine);
+  const recorder = new RunRecorder(job.launches.length, filter);
+  const checkers = (await loadCheckers({ check: machine.check }))();
+  const { sinks } = recorder;
+  const simulation = new Simulation(job, { ...options, checkers, sinks, profile: true });
+  checkFilter(filter, job, options.device);
+  while (!simulation.run.advance(INSTRUCTIONS_AT_ONCE)) progress(simulation.run.progress);
+  return recorder.recording(simulation.outcome().report);
+}
+
+/** Runs only as far as it takes to record the wave. */
+export async function replayWave(
+  request: SteppingOptions & { draft: Draft; machine: Machine; launch: number },
+  progress: Progress,
+): Promise<Stepping | undefined> {
+  const { job, options } = await prepare(request.draft, request.machine);
+  checkFollow(job, request);
+  const recorder = new SteppingRecorder(request);
+  const { run } = new Simulation(job, {
+    ...options,
+    sinks: (entry) => (entry === request.launch ? recorder.sinks : []),
+  });
+  while (!run.advance(INSTRUCTIONS_AT_ONCE) && !recorder.isFull) progress(run.progress);
+  return recorder.stepping();
+}
