@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { bundleOptions, nodeOptions, scriptOptions } from './bundle.mjs';
+import { buildPages } from './pages.mjs';
 
 const present = (entries) => entries.filter((entry) => existsSync(entry.in));
 const workers = existsSync('bin/workers') ? readdirSync('bin/workers') : [];
@@ -12,6 +13,7 @@ for (const name of existsSync('dist') ? readdirSync('dist') : []) {
 }
 
 await Promise.all([
+  buildPages('dist/pages'),
   build({ ...scriptOptions, entryPoints: ['bin/wave64.ts'], outfile: 'dist/cli.js' }),
   build({
     ...bundleOptions,
@@ -30,7 +32,7 @@ await Promise.all([
   build({
     ...bundleOptions,
     entryPoints: present([
-      { in: 'bin/library.ts', out: 'library' },
+      { in: 'bin/library/published.ts', out: 'library' },
       { in: 'kernels/half/index.ts', out: 'half' },
     ]),
     splitting: true,

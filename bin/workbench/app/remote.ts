@@ -1,0 +1,74 @@
+// Calls the simulator in a Web Worker.
+import { type Diagnostic, type Engine, InputError } from '../../library.ts';
+
+/** Defined by simulator.js. A worker made from its text starts from a file:// page too. */
+declare const wave64Simulator: () => void;
+
+export interface Question {
+  readonly id: number;
+  readonly method: keyof Engine;
+  readonly request: unknown;
+}
+
+export interface Answer {
+  readonly id: number;
+  readonly share?: number;
+  readonly result?: unknown;
+  readonly problems?: readonly Diagnostic[];
+}
+
+interface Pending {
+  resolve(result: never): void;
+  reject(error: Error): void;
+  onProgress?(share: number): void;
+}
+
+/** What a call rejects with when it is stopped. */
+export class Stopped extends Error {}
+
+let scriptUrl: string | undefined;
+
+export class Remote {
+  private worker: Worker | undefined;
+  private readonly pending = new Map<number, Pending>();
+  private nextId = 0;
+
+  call<Method extends keyof Engine>(
+    method: Method,
+    request: Parameters<Engine[Method]>[0],
+    onProgress?: (share: number) => void,
+  ): Promise<Awaited<ReturnType<Engine[Method]>>> {
+    this.worker ??= this.start();
+    const id = this.nextId++;
+    this.worker.postMessage({ id, method, request } satisfies Question);
+    return new Promise((resolve, reject) => this.pending.set(id, { resolve, reject, onProgress }));
+  }
+
+  /** Ends whatever is running, at once. The next call starts afresh. */
+  stop(reason: Error = new Stopped()): void {
+    if (this.pending.size === 0) return;
+    this.worker?.terminate();
+    this.worker = undefined;
+    for (const { reject } of this.pending.values()) reject(reason);
+    this.pending.clear();
+  }
+
+  private start(): Worker {
+    const type = 'text/javascript';
+    scriptUrl ??= URL.createObjectURL(new Blob([`(${wave64Simulator})()`], { type }));
+    const worker = new Worker(scriptUrl);
+    worker.onerror = ({ message = 'it could not start' }) =>
+      this.stop(new InputError(`the simulator failed: ${message}`));
+    worker.onmessage = ({ data: { id, share, result, problems } }: MessageEvent<Answer>) => {
+      const pending = this.pending.get(id);
+      if (share !== undefined) return pending?.onProgress?.(share);
+      this.pending.delete(id);
+      if (problems) pending?.reject(new InputError(problems));
+      else pending?.resolve(result as never);
+    };
+    return worker;
+  }
+}
+
+/** For the editor's questions, which should not wait for a run. */
+export const assistant = new Remote();

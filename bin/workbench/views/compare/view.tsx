@@ -1,0 +1,160 @@
+// Kernels side by side, and why one is faster.
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import {
+  BOUND_NAMES,
+  compareReports,
+  longestLaunch,
+  percent,
+  type Report,
+  type Trace,
+  time,
+  whole,
+} from '../../../library.ts';
+import { Legend, mostCostOf } from '../cost.tsx';
+import { Listing } from '../listing.tsx';
+import { Card, describeMachine, Letter, Meter, Tabs } from '../parts.tsx';
+import { colourOf, isExplaining, letterOf, showInstruction } from '../state.ts';
+import { OccupancyCard } from '../summary/occupancy.tsx';
+import { RooflineCard } from '../summary/roofline.tsx';
+import { PriceCard } from './price.tsx';
+import { Waterfall } from './waterfall.tsx';
+
+function Table({ reports }: { reports: readonly Report[] }): JSX.Element {
+  const longest = Math.max(...reports.map(({ seconds = 0 }) => seconds));
+  return (
+    <section class="card wide" aria-label="Side by side">
+      <table class="side-by-side">
+        <tr class="head">
+          <th>kernel</th>
+          <th colSpan={2}>time</th>
+          <th class="number">cycles</th>
+          <th class="number">packed</th>
+          <th>bound by</th>
+          <th class="number">speed-up</th>
+        </tr>
+        {compareReports(reports).variants.map(({ name, speedup, bound, report }, side) => {
+          const { seconds = 0, cycles = 0, throughput, complete } = report;
+          return (
+            <tr key={side}>
+              <th title={`${name}, on ${describeMachine(report)}`}>
+                <Letter index={side} /> {name}
+              </th>
+              <td class="wide">
+                <Meter share={seconds / longest} colour={colourOf(side)} />
+              </td>
+              <td class="number">{time(seconds)}</td>
+              <td class="number">{whole(cycles)}</td>
+              <td class="number">
+                {throughput.f16.operations > 0 ? percent(throughput.f16.packedShare) : '–'}
+              </td>
+              <td>{complete ? bound && BOUND_NAMES[bound] : 'a fault'}</td>
+              <td class="number">
+                <b>{speedup === undefined ? '–' : `${speedup.toFixed(2)}×`}</b>
+              </td>
+            </tr>
+          );
+        })}
+      </table>
+    </section>
+  );
+}
+
+function Listings({
+  reports,
+  sides,
+}: {
+  reports: readonly Report[];
+  sides: readonly number[];
+}): JSX.Element {
+  const [selected, setSelected] = useState<Readonly<Record<number, number | undefined>>>({});
+  const launches = sides.map((side) => longestLaunch(reports[side]));
+  const most = Math.max(...launches.map(mostCostOf));
+  return (
+    <Card title="Listings" note="bars on one scale" wide>
+      <Legend />
+      <div class="pair">
+        {sides.map((side, at) => {
+          const { name, launches: all } = reports[side];
+          const pc = selected[side];
+          const show = (): void => showInstruction(side, all.indexOf(launches[at]), pc);
+          return (
+            <div key={side} class="column">
+              <h3 class="line-up">
+                <Letter index={side} /> <span class="fill">{name}</span>
+                <button type="button" class="link" onClick={show}>
+                  Details
+                </button>
+              </h3>
+              <Listing
+                launch={launches[at]}
+                label={`The listing of ${name}`}
+                kind="brief"
+                most={most}
+                selected={pc}
+                onSelect={(chosen) => setSelected({ ...selected, [side]: chosen })}
+              />
+            </div>
+          );
+        })}
+      </div>
+    </Card>
+  );
+}
+
+function whyUnexplained(reports: readonly Report[]): string {
+  if (isExplaining.value)
+    return 'Working out why, by running them again with each cost taken away…';
+  if (!reports.every(({ complete }) => complete))
+    return 'A kernel faulted, so there is no explanation.';
+  return 'No explanation was worked out.';
+}
+
+export function CompareView({ runs, explanation }: Trace): JSX.Element {
+  const reports = runs.map(({ report }) => report);
+  const [choice, setChoice] = useState(Infinity);
+  const variant = Math.min(choice, reports.length - 1);
+  const gap = explanation?.gaps.find((each) => each.variant === variant);
+  const [verdict, ...reasons] = gap?.sentences ?? [];
+  const all = reports.map((report, side) => ({
+    side,
+    launch: longestLaunch(report),
+    device: report.device,
+  }));
+  const others = all.slice(1).map(({ side }) => [side, `${letterOf(side)} against A`] as const);
+  return (
+    <div class="cards">
+      <header class="headline">
+        {others.length > 1 && (
+          <Tabs
+            label="Variant"
+            class="segments"
+            items={others}
+            chosen={variant}
+            onChoose={(side) => setChoice(side)}
+          />
+        )}
+        <h2>{verdict ?? `${reports[variant].name} against ${reports[0].name}`}</h2>
+        <p>{gap ? reasons.join(' ') : whyUnexplained(reports)}</p>
+        <p class="muted">{[...new Set(reports.map(describeMachine))].join('; ')}</p>
+      </header>
+      <Table reports={reports} />
+      {gap && <Waterfall key={gap} gap={gap} baseline={reports[0].name} />}
+      <RooflineCard of={all} />
+      <OccupancyCard of={all} />
+      {explanation && <PriceCard {...explanation} />}
+      {explanation && (
+        <Card title="What would help" wide>
+          {explanation.advice.map(({ variant: side, sentence }) => (
+            <p key={side}>
+              <Letter index={side} /> {sentence}
+            </p>
+          ))}
+        </Card>
+      )}
+      {all.every(({ launch }) => launch.instructions) && (
+        <Listings reports={reports} sides={[0, variant]} />
+      )}
+    </div>
+  );
+}

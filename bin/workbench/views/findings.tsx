@@ -1,0 +1,50 @@
+// Why a run did not succeed, above whichever view is showing.
+import type { JSX } from 'preact';
+import { type Recording, type Report, whole } from '../../library.ts';
+import { Letter } from './parts.tsx';
+import { placeOf, showInstruction } from './state.ts';
+
+function describeMismatch(expectation: Report['expectations'][number]): string {
+  const { buffer, wrong, count, mismatches } = expectation;
+  const named = mismatches
+    .slice(0, 1)
+    .map(({ index, got, want }) => `: ${buffer}[${index}] is ${got}, not ${want}`);
+  return `${buffer} is wrong in ${whole(wrong)} of ${whole(count)} elements${named.join('')}`;
+}
+
+function itemsOf(report: Report, side: number, isLettered: boolean): JSX.Element[] {
+  const letter = isLettered && <Letter index={side} />;
+  const findings = report.findings.map((finding, at) => {
+    const launch = report.launches.findLastIndex(({ kernel }) => kernel === finding.kernel);
+    const show = (): void => showInstruction(side, Math.max(0, launch), finding.pc);
+    return (
+      <li key={`${side}-${at}`}>
+        {letter} <b>{finding.kind}</b> at{' '}
+        <button type="button" class="link" onClick={show}>
+          {placeOf(finding)}
+        </button>
+        : {finding.message}
+      </li>
+    );
+  });
+  const failed = report.expectations.filter(({ passed }) => !passed);
+  const mismatches = failed.map((expectation) => (
+    <li key={`${side}-${expectation.buffer}`}>
+      {letter} {describeMismatch(expectation)}
+    </li>
+  ));
+  return [...findings, ...mismatches];
+}
+
+export function Findings(props: { runs: readonly Recording[]; only?: number }): JSX.Element | null {
+  const { runs, only } = props;
+  const items = runs.flatMap(({ report }, side) =>
+    (only ?? side) === side ? itemsOf(report, side, only === undefined) : [],
+  );
+  if (items.length === 0) return null;
+  return (
+    <ul class="notice bad" aria-label="Findings">
+      {items}
+    </ul>
+  );
+}

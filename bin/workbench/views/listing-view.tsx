@@ -1,0 +1,99 @@
+import type { JSX } from 'preact';
+import {
+  counted,
+  type InstructionReport,
+  type LaunchReport,
+  ranked,
+  rounded,
+  STALL_MEANINGS,
+  STATE_GROUPS,
+  whole,
+} from '../../library.ts';
+import { CostBar, groupOf, Legend, splitOf } from './cost.tsx';
+import { Code, Listing } from './listing.tsx';
+import { Empty, LEVEL_NAMES, Swatch } from './parts.tsx';
+import { instructionAt, placeOf, selectedPc, view } from './state.ts';
+
+/** The chosen launch's listing, whose selection every view shares. */
+export function SharedListing(props: {
+  launch: LaunchReport;
+  kind: 'full' | 'steps';
+  last?: number;
+  next?: number;
+}): JSX.Element {
+  const select = (pc: number | undefined): void => {
+    selectedPc.value = pc;
+  };
+  return <Listing {...props} label="Listing" selected={selectedPc.value} onSelect={select} />;
+}
+
+function Detail({ of: instruction }: { of: InstructionReport }): JSX.Element {
+  const { text, count, liveLanes, cycles, stalls, waitsFor = [], memory } = instruction;
+  const levels = Object.keys(memory?.levels ?? {}).map((level) => LEVEL_NAMES[level]);
+  return (
+    <div class="detail">
+      <p class="title">
+        <code>
+          <Code text={text} />
+        </code>
+        <span class="muted">
+          {count === 0
+            ? 'never ran'
+            : `ran ${counted(count, 'time')} with ${rounded(liveLanes / count)} live lanes, for ${counted(cycles, 'cycle')}`}
+        </span>
+        <button type="button" onClick={() => (view.value = 'timeline')}>
+          Show in the timeline
+        </button>
+      </p>
+      <ul>
+        {ranked(stalls).map(([reason, stalled]) => (
+          <li key={reason}>
+            <Swatch colour={STATE_GROUPS[groupOf(reason)].name} />
+            <b>{whole(stalled)}</b> {reason}: {STALL_MEANINGS[reason]}
+          </li>
+        ))}
+        {waitsFor.map((load) => (
+          <li key={load.pc}>
+            Waited {counted(load.cycles, 'cycle')} for{' '}
+            <button type="button" class="link" onClick={() => (selectedPc.value = load.pc)}>
+              {placeOf(load)}, {instructionAt.value.get(load.pc)?.text}
+            </button>
+          </li>
+        ))}
+        {memory && (
+          <li>
+            Took {rounded(memory.latency)} cycles on average, reaching {levels.join(' or ')}.{' '}
+            {memory.requests > 0 && `${counted(memory.requests, 'cache line')} in all. `}
+            {memory.conflictCycles > 0 &&
+              `Bank conflicts added ${counted(memory.conflictCycles, 'cycle')}. `}
+            Waves waited {counted(memory.waitCycles, 'cycle')} for it.
+          </li>
+        )}
+      </ul>
+    </div>
+  );
+}
+
+export function ListingView({ launch }: { launch: LaunchReport }): JSX.Element {
+  if (!launch.instructions) {
+    return <Empty>This report has no listing. “wave64 trace” records one.</Empty>;
+  }
+  const split = splitOf(launch.instructions);
+  const selected = instructionAt.value.get(selectedPc.value ?? -1);
+  return (
+    <div class="column">
+      {Boolean(launch.waveCycles) && (
+        <div class="overview">
+          <CostBar split={split} most={launch.waveCycles ?? 1} />
+          <Legend split={split} />
+        </div>
+      )}
+      <SharedListing launch={launch} kind="full" />
+      {selected ? (
+        <Detail of={selected} />
+      ) : (
+        <p class="detail muted">Choose a line to see what it waited for.</p>
+      )}
+    </div>
+  );
+}

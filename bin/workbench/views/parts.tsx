@@ -1,0 +1,218 @@
+// Small pieces that several views use.
+import type { ComponentChildren, JSX, RefObject } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { counted, type Diagnostic, percent, type Report } from '../../library.ts';
+import { colourOf, letterOf } from './state.ts';
+
+type Children = { children?: ComponentChildren };
+
+export const LEVEL_NAMES: Readonly<Record<string, string>> = {
+  lds: 'LDS',
+  l1: 'L1',
+  scalar: 'the scalar cache',
+  l2: 'L2',
+  dram: 'DRAM',
+};
+
+export function Brand(): JSX.Element {
+  return (
+    <h1 class="brand">
+      <svg viewBox="0 0 22 18" aria-hidden="true">
+        {[8, 14, 18, 11].map((height, at) => (
+          <rect key={height} x={6 * at} y={18 - height} width="4" height={height} rx="1" />
+        ))}
+      </svg>
+      wave64
+    </h1>
+  );
+}
+
+export function Card(
+  props: Children & { title: string; note?: string; wide?: boolean },
+): JSX.Element {
+  return (
+    <section class={props.wide ? 'card wide' : 'card'} aria-label={props.title}>
+      <h2>
+        {props.title} {props.note && <small>{props.note}</small>}
+      </h2>
+      {props.children}
+    </section>
+  );
+}
+
+export function Empty({ children }: Children): JSX.Element {
+  return <p class="empty">{children}</p>;
+}
+
+export function Letter({ index }: { index: number }): JSX.Element {
+  return (
+    <span class="letter" style={{ background: `var(--${colourOf(index)})` }}>
+      {letterOf(index)}
+    </span>
+  );
+}
+
+export function Meter({
+  share,
+  colour = 'accent',
+}: {
+  share: number;
+  colour?: string;
+}): JSX.Element {
+  const width = `${100 * Math.min(1, share)}%`;
+  return (
+    <span class="meter" role="img" aria-label={percent(share)}>
+      <span style={{ width, background: `var(--${colour})` }} />
+    </span>
+  );
+}
+
+export function Swatch({ colour }: { colour: string }): JSX.Element {
+  return <span class="swatch" style={{ background: `var(--${colour})` }} />;
+}
+
+export function describeProblem({ message, hint }: Diagnostic): string {
+  return hint ? `${message} (${hint})` : message;
+}
+
+export function describeMachine({ device, settings }: Report): string {
+  const { name, target, cus, clockMHz } = device;
+  const scheduler = settings.scheduler === 'oldest' ? [] : `${settings.scheduler} scheduler`;
+  const board = `${name} (${target}, ${counted(cus, 'CU')}, ${clockMHz} MHz)`;
+  return [board, scheduler, settings.whatIf].flat().join(', ');
+}
+
+interface TabsProps<T> {
+  readonly label: string;
+  readonly class: string;
+  readonly items: readonly (readonly [value: T, content: ComponentChildren])[];
+  readonly chosen: T;
+  onChoose(value: T): void;
+}
+
+/** One stop for the Tab key, with the arrow keys moving within it. */
+export function Tabs<T extends string | number>(props: TabsProps<T>): JSX.Element {
+  const { items, chosen, onChoose } = props;
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const move = Number(event.key === 'ArrowRight') - Number(event.key === 'ArrowLeft');
+    if (move === 0) return;
+    event.stopPropagation();
+    const at = items.findIndex(([value]) => value === chosen);
+    const next = (at + move + items.length) % items.length;
+    onChoose(items[next][0]);
+    ((event.currentTarget as HTMLElement).children[next] as HTMLElement).focus();
+  };
+  return (
+    <div role="tablist" class={props.class} aria-label={props.label} onKeyDown={onKeyDown}>
+      {items.map(([value, content]) => (
+        <button
+          type="button"
+          role="tab"
+          key={value}
+          aria-selected={value === chosen}
+          tabIndex={value === chosen ? 0 : -1}
+          onClick={() => onChoose(value)}
+        >
+          {content}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+interface CountFieldProps {
+  readonly label: string;
+  readonly value: number | undefined;
+  readonly placeholder?: string;
+  readonly unit?: string;
+  readonly disabled?: boolean;
+  onChange(value: number | undefined): void;
+}
+
+export function CountField({
+  label,
+  unit,
+  value,
+  onChange,
+  ...rest
+}: CountFieldProps): JSX.Element {
+  const change = (input: HTMLInputElement): void => {
+    if (input.reportValidity()) onChange(input.value === '' ? undefined : input.valueAsNumber);
+  };
+  return (
+    <label class="field">
+      {label}
+      <input
+        type="number"
+        min={0}
+        max={Number.MAX_SAFE_INTEGER}
+        key={value}
+        defaultValue={value?.toString()}
+        onChange={(event) => change(event.currentTarget)}
+        {...rest}
+      />
+      {unit}
+    </label>
+  );
+}
+
+interface MenuProps extends Children {
+  readonly id: string;
+  readonly label: string;
+  readonly broad?: boolean;
+}
+
+/** A button that opens a panel beneath it. Escape, or a click elsewhere, closes it. */
+export function Menu({ id, label, broad, children }: MenuProps): JSX.Element {
+  const button = useRef<HTMLButtonElement>(null);
+  const place = ({ currentTarget }: Event): void => {
+    const { left, bottom } = (button.current as HTMLElement).getBoundingClientRect();
+    const { style } = currentTarget as HTMLElement;
+    style.top = `${bottom + 6}px`;
+    style.left = `min(${left}px, 100vw - var(--width) - 8px)`;
+  };
+  return (
+    <>
+      <button type="button" ref={button} class="opens" popovertarget={id}>
+        {label}
+      </button>
+      <div id={id} popover="auto" class={broad ? 'menu broad' : 'menu'} onBeforeToggle={place}>
+        {children}
+      </div>
+    </>
+  );
+}
+
+export function MenuItem(props: { title: string; note: string; onChoose(): void }): JSX.Element {
+  const choose = ({ currentTarget }: MouseEvent): void => {
+    (currentTarget as HTMLElement).closest<HTMLElement>('[popover]')?.hidePopover();
+    props.onChoose();
+  };
+  return (
+    <button type="button" class="item" onClick={choose}>
+      {props.title} <small>{props.note}</small>
+    </button>
+  );
+}
+
+export function useSize(element: RefObject<HTMLElement | null>): { width: number; height: number } {
+  const [size, setSize] = useState({ width: 0, height: 0 });
+  useLayoutEffect(() => {
+    const observed = element.current as HTMLElement;
+    const measure = (): void =>
+      setSize({ width: observed.clientWidth, height: observed.clientHeight });
+    const observer = new ResizeObserver(measure);
+    observer.observe(observed);
+    measure();
+    return () => observer.disconnect();
+  }, [element]);
+  return size;
+}
+
+export function download(name: string, content: string | Uint8Array): void {
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(new Blob([content as BlobPart]));
+  link.download = name.replace(/[^\p{L}\p{N}._-]+/gu, '-');
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}

@@ -1,0 +1,131 @@
+// The views of a trace, under their tabs. The workbench and the self-contained page share this.
+import type { ComponentChildren, JSX } from 'preact';
+import { useEffect, useErrorBoundary } from 'preact/hooks';
+import type { Recording, Trace } from '../../library.ts';
+import { CompareView } from './compare/view.tsx';
+import { Findings } from './findings.tsx';
+import { ListingView } from './listing-view.tsx';
+import { Empty, Letter, Tabs } from './parts.tsx';
+import {
+  chooseSide,
+  forgetChoices,
+  launch,
+  launchChoice,
+  launchIndex,
+  run,
+  side,
+  trace,
+  type View,
+  view,
+} from './state.ts';
+import { StepView } from './step/view.tsx';
+import { SummaryView } from './summary/view.tsx';
+import { TimelineView } from './timeline/view.tsx';
+
+const TITLES: Readonly<Record<View, string>> = {
+  lab: 'Lab',
+  compare: 'Compare',
+  listing: 'Listing',
+  timeline: 'Timeline',
+  step: 'Step',
+  summary: 'Summary',
+};
+
+function viewsOf(shown: Trace | undefined, hasLab: boolean): View[] {
+  const isComparison = (shown?.runs.length ?? 0) > 1;
+  const first: View[] = hasLab ? ['lab'] : isComparison ? ['compare'] : [];
+  return [...first, 'listing', 'timeline', 'step', 'summary'];
+}
+
+function LaunchPicker({ report: { launches } }: Recording): JSX.Element {
+  const choose = (index: number): void => {
+    launchChoice.value = index;
+    forgetChoices();
+  };
+  return (
+    <select
+      aria-label="Launch"
+      value={launchIndex.value}
+      onChange={(event) => choose(event.currentTarget.selectedIndex)}
+    >
+      {launches.map(({ kernel }, index) => (
+        <option key={index} value={index}>
+          Launch {index}: {kernel}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function SidePicker({ runs }: Trace): JSX.Element {
+  const items = runs.map(({ report }, index) => {
+    const content = (
+      <>
+        <Letter index={index} />
+        <span class="name">{report.name}</span>
+      </>
+    );
+    return [index, content] as const;
+  });
+  return (
+    <Tabs label="Run" class="segments" items={items} chosen={side.value} onChoose={chooseSide} />
+  );
+}
+
+function Body({ shown, of }: { shown: View; of: Trace }): JSX.Element {
+  if (shown === 'compare') return <CompareView {...of} />;
+  const [chosen, report] = [launch.value, run.value?.report];
+  if (!chosen || !report) return <Empty>Nothing has run here yet.</Empty>;
+  if (shown === 'timeline') return <TimelineView launch={chosen} />;
+  if (shown === 'step') return <StepView launch={chosen} />;
+  if (shown === 'summary') return <SummaryView report={report} launch={chosen} />;
+  return <ListingView launch={chosen} />;
+}
+
+/** A saved trace is checked only in outline, so an edited one can still lack what a view needs. */
+function Guarded({ children }: { children: ComponentChildren }): JSX.Element {
+  const [error, reset] = useErrorBoundary();
+  useEffect(() => error && reset(), [trace.value, view.value, side.value]);
+  if (!error) return <>{children}</>;
+  return (
+    <Empty>This view cannot be drawn, perhaps because the trace is damaged: {`${error}`}</Empty>
+  );
+}
+
+interface Props {
+  readonly lab?: JSX.Element;
+  /** What stands in for the views until there is a trace. */
+  readonly placeholder?: ComponentChildren;
+}
+
+export function Results({ lab, placeholder }: Props): JSX.Element {
+  const of = trace.value;
+  const views = viewsOf(of, lab !== undefined);
+  const shown = views.includes(view.value) ? view.value : views[0];
+  const isOfOneRun = shown !== 'compare' && shown !== 'lab';
+  const recording = isOfOneRun ? run.value : undefined;
+  return (
+    <section class="results" aria-label="Results">
+      <div class="bar">
+        <Tabs
+          label="View"
+          class="tabs"
+          items={views.map((each) => [each, TITLES[each]] as const)}
+          chosen={shown}
+          onChoose={(chosen) => (view.value = chosen)}
+        />
+        <span class="fill" />
+        {recording && recording.report.launches.length > 1 && <LaunchPicker {...recording} />}
+        {isOfOneRun && of && of.runs.length > 1 && <SidePicker {...of} />}
+      </div>
+      <Guarded>
+        {of && shown !== 'lab' && (
+          <Findings runs={of.runs} only={isOfOneRun ? side.value : undefined} />
+        )}
+        <div class="view" role="tabpanel" aria-label={TITLES[shown]}>
+          {shown === 'lab' ? lab : of ? <Body shown={shown} of={of} /> : placeholder}
+        </div>
+      </Guarded>
+    </section>
+  );
+}

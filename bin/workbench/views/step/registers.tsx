@@ -1,0 +1,163 @@
+// A wave's registers: every lane of one vector register, and all the scalars.
+import type { JSX } from 'preact';
+import { useRef, useState } from 'preact/hooks';
+import { formatWord, LANES, type RegisterFormat } from '../../../library.ts';
+import { Tabs, useSize } from '../parts.tsx';
+import { FORMATS, format } from '../state.ts';
+import type { Register } from './position.ts';
+
+type Registers = ReadonlyMap<string, Register>;
+
+const ALL_LANES = Array.from({ length: LANES }, (_, lane) => lane);
+const [LABEL_WIDTH, DIGIT_WIDTH, CELL_PADDING] = [20, 6.35, 6];
+const isVector = ({ name }: Register): boolean => /^v\d/.test(name);
+const numberOf = ({ name }: Register): number =>
+  /^[sv]\d/.test(name) ? Number(name.slice(1)) : 1000;
+const byNumber = (a: Register, b: Register): number => numberOf(a) - numberOf(b);
+
+function formatFor(register: Register): RegisterFormat {
+  return format.value === 'auto' ? register.format : format.value;
+}
+
+function textOf(
+  registers: Registers,
+  register: Register,
+  lane: number,
+  values = register.values,
+): string {
+  // An f64 goes on in the next register.
+  const next = registers.get(register.name[0] + (numberOf(register) + 1));
+  return formatWord(values[lane], formatFor(register), next?.values[lane]).replace(/[()]/g, '');
+}
+
+function isLive(registers: Registers, lane: number): boolean {
+  const word = registers.get(lane < 32 ? 'exec_lo' : 'exec_hi')?.values[0] ?? 0;
+  return ((word >>> (lane % 32)) & 1) === 1;
+}
+
+export function Exec({ registers }: { registers: Registers }): JSX.Element {
+  const live = ALL_LANES.filter((lane) => isLive(registers, lane)).length;
+  return (
+    <div class="exec">
+      <b>EXEC</b>
+      <span class="bits" role="img" aria-label={`${live} of ${LANES} lanes are live`}>
+        {ALL_LANES.map((lane) => (
+          <span key={lane} class={isLive(registers, lane) ? 'on' : ''} title={`lane ${lane}`} />
+        ))}
+      </span>
+      <span class="muted">{live} live</span>
+    </div>
+  );
+}
+
+function Lanes({ registers, register }: { registers: Registers; register: Register }): JSX.Element {
+  const { name, values, before } = register;
+  const texts = ALL_LANES.map((lane) => textOf(registers, register, lane));
+  const longest = Math.max(
+    8,
+    ...texts.flatMap((text) => text.split(', ').map((part) => part.length)),
+  );
+  const box = useRef<HTMLDivElement>(null);
+  const fitting = (useSize(box).width - LABEL_WIDTH) / (longest * DIGIT_WIDTH + CELL_PADDING);
+  const across = [16, 8].find((count) => count <= fitting) ?? 4;
+  return (
+    <div class="lane-table" ref={box}>
+      <div class="firsts" aria-hidden="true">
+        {ALL_LANES.map((lane) => lane % across === 0 && <span key={lane}>{lane}</span>)}
+      </div>
+      <ol class="lanes" aria-label={`The lanes of ${name}`} style={{ '--across': across }}>
+        {ALL_LANES.map((lane) => {
+          const live = isLive(registers, lane);
+          const changed = before && (before.length > 0 ? before[lane] !== values[lane] : live);
+          const was =
+            changed && before.length > 0
+              ? `, was ${textOf(registers, register, lane, before)}`
+              : '';
+          return (
+            <li
+              key={lane}
+              class={`${changed ? 'changed' : ''} ${live ? '' : 'off'}`}
+              title={`${name}, lane ${lane}: ${texts[lane]}${was}${live ? '' : ' (not live)'}`}
+            >
+              {texts[lane].replace(', ', '\n')}
+            </li>
+          );
+        })}
+      </ol>
+    </div>
+  );
+}
+
+interface VectorProps {
+  readonly registers: Registers;
+  /** Says when a register's load will arrive, if it has not yet. */
+  pending(register: Register): string | undefined;
+}
+
+/** Shows the register written last, until the user pins one. */
+export function VectorRegisters({ registers, pending }: VectorProps): JSX.Element {
+  const [pinned, setPinned] = useState<string>();
+  const vectors = [...registers.values()].filter(isVector).sort(byNumber);
+  const latest = vectors.reduce<Register | undefined>(
+    (best, each) => ((each.writer ?? -1) > (best?.writer ?? -1) ? each : best),
+    vectors[0],
+  );
+  const shown = registers.get(pinned ?? '') ?? latest;
+  return (
+    <section aria-label="Vector registers">
+      <h2>
+        Vector registers
+        <Tabs
+          label="Format"
+          class="segments small"
+          items={FORMATS.map((each) => [each, each] as const)}
+          chosen={format.value}
+          onChoose={(chosen) => (format.value = chosen)}
+        />
+      </h2>
+      <div class="chips">
+        {vectors.map(({ name, before }) => (
+          <button
+            type="button"
+            key={name}
+            class={`${before ? 'changed' : ''} ${name === shown?.name ? 'shown' : ''}`}
+            aria-pressed={name === pinned}
+            title={name === pinned ? 'Follow the last write again' : `Keep showing ${name}`}
+            onClick={() => setPinned(name === pinned ? undefined : name)}
+          >
+            {name}
+          </button>
+        ))}
+        {shown && (
+          <span class="muted">
+            {shown.name} as {formatFor(shown)}
+            {formatFor(shown) === 'f16x2' && ', low above high'}
+            {pending(shown)}
+          </span>
+        )}
+      </div>
+      {shown && <Lanes registers={registers} register={shown} />}
+    </section>
+  );
+}
+
+export function ScalarRegisters({ registers }: { registers: Registers }): JSX.Element {
+  const scalars = [...registers.values()].filter((each) => !isVector(each)).sort(byNumber);
+  return (
+    <section aria-label="Scalar registers">
+      <h2>Scalar registers</h2>
+      <dl class="scalars">
+        {scalars.map((register) => (
+          <div key={register.name} class={register.before ? 'changed' : ''}>
+            <dt>{register.name}</dt>
+            <dd>
+              {/^s\d/.test(register.name)
+                ? textOf(registers, register, 0)
+                : formatWord(register.values[0], register.name === 'scc' ? 'u32' : 'hex')}
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </section>
+  );
+}

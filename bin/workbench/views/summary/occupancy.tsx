@@ -1,0 +1,58 @@
+// A SIMD's wave slots: those that a kernel has room for, and those that it used.
+import type { JSX } from 'preact';
+import { bytes, counted, type Device, LIMITER_NAMES } from '../../../library.ts';
+import { Card, Letter } from '../parts.tsx';
+import { colourOf } from '../state.ts';
+import type { Sided } from './roofline.tsx';
+
+type Placed = Sided & { readonly device: Device };
+
+function Slots({ side, launch, device }: Placed): JSX.Element {
+  const { wavesPerSimd, achievedWavesPerSimd = 0 } = launch.occupancy;
+  const label = `Room for ${wavesPerSimd} of ${device.wavesPerSimd} waves`;
+  return (
+    <span class="slots" role="img" aria-label={label} style={{ color: `var(--${colourOf(side)})` }}>
+      {Array.from({ length: device.wavesPerSimd }, (_, slot) => (
+        <span key={slot} class={slot < wavesPerSimd ? 'room' : ''}>
+          <span
+            style={{ width: `${100 * Math.min(1, Math.max(0, achievedWavesPerSimd - slot))}%` }}
+          />
+        </span>
+      ))}
+    </span>
+  );
+}
+
+function describe({ launch: { occupancy, resources } }: Placed): string {
+  const { wavesPerSimd, limiter, next } = occupancy;
+  const { vgprs, sgprs, ldsBytes, scratchBytes } = resources;
+  const uses = [
+    counted(vgprs, 'VGPR'),
+    counted(sgprs, 'SGPR'),
+    ldsBytes > 0 && `${bytes(ldsBytes)} of LDS`,
+    scratchBytes > 0 && `${bytes(scratchBytes)} of scratch`,
+  ].filter(Boolean);
+  const room = `Room for ${wavesPerSimd}, limited by ${LIMITER_NAMES[limiter]}.`;
+  return `${room} Uses ${uses.join(', ')}.${next ? ` ${next.advice}.` : ''}`;
+}
+
+export function OccupancyCard({ of }: { of: readonly Placed[] }): JSX.Element {
+  return (
+    <Card title="Occupancy" note="waves on a SIMD">
+      {of.map((each) => (
+        <div key={each.side} class="occupancy">
+          <div class="line-up">
+            {of.length > 1 && <Letter index={each.side} />}
+            <Slots {...each} />
+            {each.launch.occupancy.achievedWavesPerSimd !== undefined && (
+              <span>
+                <b>{each.launch.occupancy.achievedWavesPerSimd.toFixed(2)}</b> on average
+              </span>
+            )}
+          </div>
+          <p class="muted">{describe(each)}</p>
+        </div>
+      ))}
+    </Card>
+  );
+}

@@ -1,0 +1,193 @@
+// One launch in figures, with the run's results.
+import type { JSX } from 'preact';
+import {
+  BOUND_NAMES,
+  bytes,
+  counted,
+  FLOAT_TYPES,
+  isTimed,
+  type LaunchReport,
+  percent,
+  type Report,
+  rounded,
+  type Timed,
+  time,
+  whole,
+} from '../../../library.ts';
+import { Card, describeMachine, Meter } from '../parts.tsx';
+import { side } from '../state.ts';
+import { OccupancyCard } from './occupancy.tsx';
+import { RooflineCard } from './roofline.tsx';
+
+const UNIT_NAMES: Readonly<Record<keyof Timed['utilisation'], string>> = {
+  valu: 'Vector ALUs',
+  salu: 'Scalar units',
+  lds: 'LDS',
+  address: 'Address units',
+  scalarCache: 'Scalar loads',
+  l2: 'L2',
+  dram: 'DRAM',
+  dispatcher: 'Dispatcher',
+};
+
+function Share(props: { label: string; share: number }): JSX.Element {
+  return (
+    <tr>
+      <th>{props.label}</th>
+      <td class="wide">
+        <Meter share={props.share} />
+      </td>
+      <td class="number">{percent(props.share)}</td>
+    </tr>
+  );
+}
+
+function Headline({ report, launch }: { report: Report; launch: LaunchReport }): JSX.Element {
+  const { kernel, grid, block, repeat, waves, waveInstructions } = launch;
+  const shape = (sizes: readonly number[]): string => sizes.join('×').replace(/(×1)+$/, '');
+  const facts = [
+    `grid ${shape(grid)}, block ${shape(block)}${repeat > 1 ? `, ${whole(repeat)} times` : ''}`,
+    counted(waves, 'wave'),
+    counted(waveInstructions, 'wave-instruction'),
+    describeMachine(report),
+  ];
+  return (
+    <header class="headline">
+      <h2>
+        {kernel}
+        {isTimed(launch) && ` takes ${time(launch.seconds)}, bound by ${BOUND_NAMES[launch.bound]}`}
+      </h2>
+      {isTimed(launch) && (
+        <p>
+          {counted(launch.cycles, 'cycle')} and {time(launch.overheadSeconds)} of launch overhead:{' '}
+          {launch.boundReason}.
+        </p>
+      )}
+      <p class="muted">{facts.join(' · ')}</p>
+    </header>
+  );
+}
+
+function Units({ utilisation }: Timed): JSX.Element {
+  const units = Object.keys(UNIT_NAMES) as (keyof typeof UNIT_NAMES)[];
+  return (
+    <Card title="Units" note="share of the cycles at work">
+      <table>
+        {units.map((unit) => (
+          <Share key={unit} label={UNIT_NAMES[unit]} share={utilisation[unit]} />
+        ))}
+      </table>
+    </Card>
+  );
+}
+
+function Work({ throughput, traffic }: LaunchReport & Timed): JSX.Element {
+  const cache = (requests: number, hits: number): string =>
+    requests > 0
+      ? `${counted(requests, 'request')}, ${percent(hits / requests)} hit`
+      : 'no requests';
+  const arithmetic = FLOAT_TYPES.filter((type) => throughput[type].operations > 0).map((type) => {
+    const { perCycle = 0, shareOfPeak = 0, packedShare } = throughput[type];
+    const packed = type === 'f16' ? `, ${percent(packedShare)} packed` : '';
+    return [
+      `fp${type.slice(1)}`,
+      `${rounded(perCycle)} a cycle, ${percent(shareOfPeak)} of peak${packed}`,
+    ];
+  });
+  const rows = [
+    ...arithmetic,
+    ['Lanes', `${bytes(traffic.loadedBytes)} loaded, ${bytes(traffic.storedBytes)} stored`],
+    ['LDS', `${bytes(traffic.ldsBytes)} moved`],
+    ['L1', cache(traffic.l1Requests, traffic.l1Hits)],
+    ['L2', cache(traffic.l2Requests, traffic.l2Hits)],
+    [
+      'DRAM',
+      `${bytes(traffic.dramReadBytes + traffic.dramWrittenBytes)} at ${rounded(traffic.dramGBps)} GB/s`,
+    ],
+  ];
+  return (
+    <Card title="Arithmetic and traffic">
+      <table>
+        {rows.map(([label, text]) => (
+          <tr key={label}>
+            <th>{label}</th>
+            <td class="wide">{text}</td>
+          </tr>
+        ))}
+      </table>
+    </Card>
+  );
+}
+
+function Buffers({ buffers, expectations }: Report): JSX.Element {
+  const verdictOn = (name: string): JSX.Element | undefined => {
+    const { passed } = expectations.find(({ buffer }) => buffer === name) ?? {};
+    if (passed === undefined) return undefined;
+    return <span class={passed ? 'good' : 'bad'}>{passed ? '✓ as expected' : '✗ wrong'}</span>;
+  };
+  return (
+    <Card title="Buffers" note="as the run left them" wide>
+      <table>
+        {buffers.map(({ name, type, count, first }) => (
+          <tr key={name}>
+            <th>{name}</th>
+            <td class="muted">
+              {whole(count)} × {type}
+            </td>
+            <td class="wide values" title={first.join(', ')}>
+              {first.join(', ')}
+              {count > first.length && ', …'}
+            </td>
+            <td>{verdictOn(name)}</td>
+          </tr>
+        ))}
+      </table>
+    </Card>
+  );
+}
+
+function Counters({
+  counters,
+  formulas,
+}: Pick<Timed, 'counters'> & Pick<Report, 'formulas'>): JSX.Element {
+  const names = Object.keys(counters) as (keyof typeof counters)[];
+  return (
+    <details class="card wide">
+      <summary>Counters, by rocprof's names</summary>
+      <table>
+        {names.map((name) => (
+          <tr key={name}>
+            <th>{name}</th>
+            <td class="number">
+              {Number.isInteger(counters[name]) ? whole(counters[name]) : rounded(counters[name])}
+            </td>
+            <td class="wide values muted" title={formulas?.[name]}>
+              {formulas?.[name]}
+            </td>
+          </tr>
+        ))}
+      </table>
+    </details>
+  );
+}
+
+export function SummaryView({
+  report,
+  launch,
+}: {
+  report: Report;
+  launch: LaunchReport;
+}): JSX.Element {
+  const of = [{ side: side.value, launch, device: report.device }];
+  return (
+    <div class="cards">
+      <Headline report={report} launch={launch} />
+      {report.buffers.length > 0 && <Buffers {...report} />}
+      {isTimed(launch) && <Units {...launch} />}
+      {isTimed(launch) && <RooflineCard of={of} />}
+      {isTimed(launch) && <Work {...launch} />}
+      <OccupancyCard of={of} />
+      {isTimed(launch) && <Counters counters={launch.counters} formulas={report.formulas} />}
+    </div>
+  );
+}

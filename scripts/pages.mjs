@@ -1,0 +1,64 @@
+// Bundles the browser's side: the self-contained page's template, and the workbench's files.
+import { createHash } from 'node:crypto';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { build } from 'esbuild';
+import { bundleOptions } from './bundle.mjs';
+
+const SOURCE = 'bin/workbench';
+const ICON = `<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 -2 22 22'><path fill='#2f8fdc' d='M0 10h4v8H0zM6 4h4v14H6zM12 0h4v18h-4zM18 7h4v11h-4z'/></svg>`;
+
+/** Building the instruction table is a side effect to esbuild, which would keep it in every page. */
+const dropUnusedModules = {
+  name: 'drop-unused-modules',
+  setup(build) {
+    build.onResolve({ filter: /^\..*\.ts$/ }, ({ path, resolveDir }) => ({
+      path: resolve(resolveDir, path),
+      sideEffects: false,
+    }));
+  },
+};
+
+async function bundle(entry, options = {}) {
+  const { outputFiles } = await build({
+    ...bundleOptions,
+    entryPoints: [join(SOURCE, entry)],
+    format: 'iife',
+    minify: true,
+    write: false,
+    plugins: [dropUnusedModules],
+    ...options,
+  });
+  return outputFiles[0].text;
+}
+
+function page({ policy, head, body }) {
+  return `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; base-uri 'none'; img-src data:; ${policy}">
+<title>wave64</title>
+<link rel="icon" href="data:image/svg+xml,${encodeURIComponent(ICON)}">
+${head}
+<div id="page"><noscript>This page needs JavaScript.</noscript></div>
+${body}
+</html>
+`;
+}
+
+async function reportTemplate() {
+  const [script, style] = await Promise.all([bundle('report.tsx'), bundle('style/report.css')]);
+  const hash = createHash('sha256').update(script).digest('base64');
+  return page({
+    policy: `style-src 'unsafe-inline'; script-src 'sha256-${hash}'`,
+    head: `<style>${style}</style>`,
+    body: `<script id="trace" type="text/plain"><!--trace--></script>\n<script>${script}</script>`,
+  });
+}
+
+export async function buildPages(folder) {
+  const files = { 'report.html': await reportTemplate() };
+  mkdirSync(folder, { recursive: true });
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+}
