@@ -20,7 +20,7 @@ export interface Machine {
   /** That of `--device`, for code that names none. */
   readonly target: Target | undefined;
   /** Fresh for each run. */
-  optionsFor(target: Target): SimulationOptions;
+  optionsFor(target: Target): SimulationOptions & { readonly device: Device };
 }
 
 async function readDevice(name: string, terminal: Terminal): Promise<Device> {

@@ -2,8 +2,9 @@
 import { InputError } from '../../isa/errors.ts';
 import { LANES } from '../../isa/targets.ts';
 import type { Job } from '../../sim/job.ts';
-import type { FollowOptions } from '../../traces/simulation.ts';
+import type { FollowOptions, Outcome } from '../../traces/simulation.ts';
 import { EXIT_FAILED, EXIT_OK, type Flags } from '../commands/command.ts';
+import { EXPORT_OPTIONS, type ExportFlags, wantsTimeline } from '../export/options.ts';
 import { checkOutputFolder } from '../frame/files.ts';
 import type { Terminal } from '../frame/terminal.ts';
 import { tellFailures } from '../view/findings.ts';
@@ -24,7 +25,7 @@ import { simulate } from './simulate.ts';
 export const RUN_OPTIONS = { ...JOB_OPTIONS, ...OUTPUT_OPTIONS, ...WAVE_OPTIONS } as const;
 
 type RunFlags = Flags<typeof RUN_OPTIONS>;
-type TraceFlags = Flags<typeof LISTING_OPTION & typeof STEP_OPTIONS>;
+type TraceFlags = Flags<typeof LISTING_OPTION & typeof STEP_OPTIONS> & ExportFlags;
 
 function parseLanes(text: string): number[] {
   return text.split(',').flatMap((part) => {
@@ -46,12 +47,14 @@ function followOf(
   trace: TraceFlags | undefined,
 ): FollowOptions | undefined {
   const hasPresets = job.launches.some(({ registers = {} }) => Object.keys(registers).length > 0);
-  const listsSteps =
-    trace && (flags.wave !== undefined || givenFlags(STEP_OPTIONS, trace).length > 0);
-  if (!listsSteps && !hasPresets && givenFlags(WAVE_OPTIONS, flags).length === 0) return undefined;
   if (flags.functional && (trace?.from ?? trace?.to) !== undefined) {
     throw new InputError('--from and --to count cycles, which --functional leaves out');
   }
+  // Beside a timeline, --launch, --from and --to limit that, and do not ask for a wave.
+  const limits = trace && wantsTimeline(trace) ? ['--launch', '--from', '--to'] : [];
+  const asks = (given: string[]): boolean => given.some((flag) => !limits.includes(flag));
+  const listsSteps = trace && (flags.wave !== undefined || asks(givenFlags(STEP_OPTIONS, trace)));
+  if (!listsSteps && !hasPresets && !asks(givenFlags(WAVE_OPTIONS, flags))) return undefined;
   const { wave = 0, launch } = flags;
   return { wave, launch, from: trace?.from, to: trace?.to, steps: listsSteps ? trace.steps : 0 };
 }
@@ -77,7 +80,22 @@ export async function runOne(
     profile: trace !== undefined,
     follow,
   };
-  const { report, buffers } = await simulate(job, options, terminal);
+  const exports =
+    trace && givenFlags(EXPORT_OPTIONS, trace).length > 0
+      ? new (await import('../export/exports.ts')).Exports(
+          { ...flags, ...trace },
+          job,
+          options.device,
+        )
+      : undefined;
+  let outcome: Outcome;
+  try {
+    outcome = await simulate(job, { ...options, sinks: exports?.sinks }, terminal);
+    exports?.finish(outcome.report, terminal);
+  } finally {
+    exports?.discard();
+  }
+  const { report, buffers } = outcome;
 
   if (flags.save !== undefined) saveBuffers(buffers, flags.save);
   if (flags.json) terminal.json(report);
@@ -88,6 +106,7 @@ export async function runOne(
     const listing = trace?.listing ?? (follow && listsSteps ? 'none' : 'full');
     const view = { listing, counters, format, lanes, steps: listsSteps, registers };
     terminal.print(viewReport(report, view, terminal));
+    terminal.print(exports?.charts ?? []);
   }
   tellFailures(report, job.program, terminal);
   return report.ok ? EXIT_OK : EXIT_FAILED;
