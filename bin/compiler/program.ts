@@ -31,10 +31,13 @@ export interface BuiltProgram {
 
 const LIBRARIES = ['-lamdhip64', '-lstdc++', '-lm', '-pthread'];
 
-/** Both sides must agree on the suffix that makes a file's static names unique. */
+/**
+ * Both sides must agree on the suffix that makes a file's static names unique. Ignoring a call's
+ * result needs no warning, since the runtime tells of the calls that fail.
+ */
 function optionsFor(path: string, { target, flags = [] }: CompileOptions): CompileOptions {
   const id = createHash('sha256').update(resolve(path)).digest('hex').slice(0, 16);
-  return { target, flags: [`-cuid=${id}`, ...flags] };
+  return { target, flags: [`-cuid=${id}`, '-Wno-unused-result', ...flags] };
 }
 
 async function link(

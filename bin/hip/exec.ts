@@ -30,6 +30,9 @@ export interface Execution {
   readonly terminal: Terminal;
 }
 
+const SEGMENTATION_HINT =
+  'host code cannot read or write memory from hipMalloc, as it can on boards with a large BAR';
+
 async function findOrBuild({ files, flags }: Execution, target: Target): Promise<BuiltProgram> {
   const [path, more] = files;
   const { defines = {}, compilerFlags = [] } = codeSettings(flags);
@@ -116,7 +119,10 @@ async function runAndReport(execution: Execution, outputs: Outputs): Promise<num
   });
 
   const report = tally.report();
-  if (signal) terminal.tell('error', { file: name, message: `the program was ended by ${signal}` });
+  if (signal) {
+    const hint = signal === 'SIGSEGV' ? SEGMENTATION_HINT : undefined;
+    terminal.tell('error', { file: name, message: `the program was ended by ${signal}`, hint });
+  }
   if (!flags.quiet) {
     const stderr = new Terminal({ ...terminal.streams, out: terminal.streams.err });
     stderr.print(['', ...viewSummary(report, runtime.transferSeconds, flags, stderr)]);

@@ -8,6 +8,8 @@ import { secondsOf } from '../../sim/timing/launch-timing.ts';
 import { type ErrorName, HipError } from './errors.ts';
 import { Hostcalls } from './hostcall.ts';
 import type { DeviceFunction } from './modules.ts';
+import { strayPointers, withDevicePointers } from './pointers.ts';
+import { LaunchProgress } from './progress.ts';
 import type { Runtime } from './runtime.ts';
 
 export interface KernelCall extends DeviceFunction, Pick<LaunchRequest, 'grid' | 'block'> {
@@ -67,6 +69,9 @@ export class Launcher {
       this.heap ??= gpu.allocate("the heap's state", HEAP_STATE_BYTES);
       hidden.hidden_heap_v1 = this.heap.address;
     }
+    if (takes(kernel, 'hidden_printf_buffer')) {
+      throw new HipError('NotSupported', 'buffered printf: build with -mprintf-kind=hostcall');
+    }
     return hidden;
   }
 
@@ -85,10 +90,11 @@ export class Launcher {
     return { ...request, hidden: this.hiddenArguments(kernel) };
   }
 
-  private async finish(launch: Launch): Promise<Finding | undefined> {
+  private async finish(launch: Launch, progress?: LaunchProgress): Promise<Finding | undefined> {
     try {
       for (let paused = Date.now(); !launch.advance(INSTRUCTIONS_AT_ONCE); ) {
         if (Date.now() - paused < PAUSE_EVERY_MS) continue;
+        progress?.show(launch);
         await this.runtime.host.pause();
         paused = Date.now();
       }
@@ -96,25 +102,34 @@ export class Launcher {
     } catch (error) {
       if (error instanceof KernelFault) return error.finding;
       throw error;
+    } finally {
+      progress?.erase();
     }
   }
 
   /** As on hardware, a fault is not this call's error, but that of the calls after it. */
-  async run(call: KernelCall): Promise<void> {
+  async run(given: KernelCall): Promise<void> {
     const { runtime } = this;
     const { gpu, memory } = runtime;
+    const { terminal } = runtime.setup;
+    const call = { ...given, args: withDevicePointers(given, memory) };
     const request = this.requestFor(call);
     for (const bytes of call.args) memory.reveal(bytes, 1);
     const copyBack = await memory.share();
     const watch = runtime.setup.watcher(call, runtime);
     const hostcalls = request.hidden?.hidden_hostcall_buffer ? this.hostcalls : undefined;
     const servedBefore = hostcalls?.served;
-    const sinks = hostcalls ? [...watch.sinks, hostcalls.sink] : watch.sinks;
+    // The bar would overwrite what a kernel prints.
+    const showsProgress = !hostcalls && terminal.streams.err.columns !== undefined;
+    const progress = showsProgress
+      ? new LaunchProgress(terminal, call.kernel.plainName)
+      : undefined;
+    const sinks = [watch.sinks, hostcalls?.sink ?? [], progress ?? []].flat();
     const launch = gpu.start(call.owner.module, request, combineSinks(sinks));
     let fault: Finding | undefined;
     let complete = false;
     try {
-      fault = await this.finish(launch);
+      fault = await this.finish(launch, progress);
       complete = !fault;
     } finally {
       const calledHost = hostcalls?.served !== servedBefore;
@@ -123,6 +138,9 @@ export class Launcher {
       watch.end({ launch, fault, complete, calledHost });
     }
     if (launch.timing) runtime.seconds += secondsOf(launch.timing, gpu.device);
+    if (fault?.kind === 'out-of-bounds') {
+      for (const note of strayPointers(call, memory)) terminal.tell('note', note);
+    }
     if (fault) {
       runtime.fault = new HipError(
         ERRORS[fault.kind] ?? (hostcalls?.asserted ? 'Assert' : 'LaunchFailure'),

@@ -31,6 +31,12 @@ export interface Pointer {
   readonly allocation: Allocation;
 }
 
+/** Whether it is, or once was, an allocation's. */
+export function isDeviceAddress(address: number): boolean {
+  const window = Math.floor(address / 2 ** 32) - FIRST_WINDOW;
+  return window >= 0 && window < WINDOW_COUNT;
+}
+
 /** The pages that hold a run of bytes. */
 function pagesOf({ address, size }: Block): [address: number, size: number] {
   const before = address % HOST_PAGE;
@@ -109,6 +115,10 @@ export class ProgramMemory {
     for (const block of this.blocks.values()) if (!kept.has(block)) this.free(block);
   }
 
+  isAllocated(address: number): boolean {
+    return this.gpu.find(BigInt(address)) !== undefined;
+  }
+
   owns(allocation: Allocation): boolean {
     return this.blocks.has(allocation);
   }
@@ -131,7 +141,7 @@ export class ProgramMemory {
     if (address === 0) throw new HipError('InvalidValue', 'a pointer is null');
     const allocation = this.gpu.find(BigInt(address));
     if (!allocation) {
-      if (this.isDeviceAddress(address)) {
+      if (isDeviceAddress(address)) {
         throw new HipError(
           'InvalidValue',
           `${hex(address)} has been freed, or is outside its allocation`,
@@ -151,11 +161,6 @@ export class ProgramMemory {
     return hostAddress
       ? hostAddress + offset
       : this.gpu.bytes(allocation).subarray(offset, offset + size);
-  }
-
-  private isDeviceAddress(address: number): boolean {
-    const window = Math.floor(address / 2 ** 32) - FIRST_WINDOW;
-    return window >= 0 && window < WINDOW_COUNT;
   }
 
   /** The words, at multiples of four bytes, that point into an allocation or just past its end. */

@@ -105,6 +105,11 @@ export function functionIn(owner: LoadedModule, name: string): DeviceFunction | 
   return kernel && { owner, kernel };
 }
 
+/** Absent when the code has no metadata. */
+export function parametersOf({ args }: Kernel): Kernel['args'] {
+  return args?.filter(({ kind }) => !kind.startsWith('hidden_'));
+}
+
 export function variableIn({ program, module }: LoadedModule, name: string): Variable | undefined {
   const symbol = program.symbols.find((each) => each.kind === 'object' && each.name === name);
   return symbol && { address: Number(module.address) + symbol.address, size: symbol.size };

@@ -30,6 +30,13 @@ export interface Counting {
   end(outcome: LaunchEnd): void;
 }
 
+function describeCall({ kernel, grid, block }: KernelCall): string {
+  const [blocks, threads] = [grid, block].map((sizes) =>
+    sizes[1] * sizes[2] === 1 ? sizes[0] : `dim3(${sizes.join(', ')})`,
+  );
+  return `${kernel.plainName}<<<${blocks}, ${threads}>>>`;
+}
+
 export class Tally {
   private readonly byKernel = new Map<Kernel, Map<string, Entry>>();
   private readonly entries: Entry[] = [];
@@ -70,6 +77,13 @@ export class Tally {
         call.owner.program,
         terminal,
       );
+      terminal.tell('note', {
+        message: `that was in ${describeCall(call)}`,
+        hint:
+          call.owner.program.origins.size === 0
+            ? 'build with -g to be told the line of source'
+            : undefined,
+      });
     };
     return { entry: index, sinks: profile ? [...checkers, profile] : checkers, end };
   }

@@ -2,6 +2,7 @@
 import type { Dim3 } from '../../sim/execute/contract.ts';
 import type { Device } from '../../sim/timing/device.ts';
 import { HipError } from './errors.ts';
+import { TOTAL_BYTES } from './memory.ts';
 import type { Runtime } from './runtime.ts';
 
 /** PCIe 3.0: 16 lanes of 8 GT/s, with 128 bits in each 130. */
@@ -30,6 +31,8 @@ function rowsOf(
     throw new HipError('InvalidPitchValue', `rows of ${width} bytes don't fit a pitch of ${pitch}`);
   if (depth > 1 && height > rows)
     throw new HipError('InvalidValue', `${height} rows don't fit slices of ${rows}`);
+  if (width * height * depth > TOTAL_BYTES)
+    throw new HipError('InvalidValue', 'the size is more than all of the device memory');
   const offsetOf = (row: number): number =>
     pitch * ((row % height) + rows * Math.floor(row / height));
   const whole = memory.locate(address, offsetOf(height * depth - 1) + width);

@@ -22,6 +22,7 @@ import {
 /** As HIP_VERSION writes 5.2.21153, the release that this is tested with. */
 const HIP_5 = 50_221_153;
 const PCI_BUS_ID = '0000:00:00.0';
+const UUID_BYTES = 16;
 const FOUR_BYTE_BANKS = 1;
 /** The device's one context. */
 const CONTEXT = 0x10;
@@ -45,6 +46,10 @@ const givesProperties = (layout: 5 | 6): Call =>
 const givesZero = givesInt(() => 0);
 const givesContext = call([pointer], ({ host }, out) => host.putWord(out, CONTEXT));
 const version = givesInt(({ setup }) => (setup.hipVersion === 5 ? HIP_5 : 1e7 * setup.hipVersion));
+
+const noPeer = call([], () => {
+  throw new HipError('InvalidDevice', 'the one device has no peer');
+});
 
 function lastError({ fault, lastErrors, thread }: Runtime): number {
   return fault?.code ?? lastErrors.get(thread) ?? SUCCESS;
@@ -88,6 +93,13 @@ export const DEVICE_CALLS: Calls = survivingFaults({
   }),
   hipDeviceGetName: givesText(({ device }) => device.name),
   hipDeviceGetPCIBusId: givesText(() => PCI_BUS_ID),
+  hipDeviceGetByPCIBusId: call([pointer, pointer], async ({ host }, out, text) => {
+    if ((await host.readString(text)) !== PCI_BUS_ID) throw new HipError('InvalidValue');
+    host.putInt(out, 0);
+  }),
+  hipDeviceGetUuid: call([pointer, ordinal], ({ host, device }, out) =>
+    host.put(out, Buffer.concat([Buffer.from(device.name)], UUID_BYTES)),
+  ),
   hipDeviceTotalMem: call([pointer, ordinal], ({ host }, out) => host.putWord(out, TOTAL_BYTES)),
   hipDeviceComputeCapability: call(
     [pointer, pointer, ordinal],
@@ -97,9 +109,8 @@ export const DEVICE_CALLS: Calls = survivingFaults({
     },
   ),
   hipDeviceCanAccessPeer: extended(givesZero, ordinal, ordinal),
-  hipDeviceEnablePeerAccess: call([], () => {
-    throw new HipError('InvalidDevice', 'the one device has no peer');
-  }),
+  hipDeviceEnablePeerAccess: noPeer,
+  hipDeviceDisablePeerAccess: noPeer,
   hipDeviceGetLimit: call([pointer, int], ({ host }, out, limit) =>
     host.putWord(out, limitOf(limit)),
   ),

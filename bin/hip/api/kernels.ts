@@ -11,7 +11,7 @@ import { occupancy } from '../../../sim/timing/occupancy.ts';
 import { HipError } from '../errors.ts';
 import { WORD } from '../host.ts';
 import type { KernelCall } from '../launcher.ts';
-import type { DeviceFunction } from '../modules.ts';
+import { type DeviceFunction, parametersOf } from '../modules.ts';
 import type { Runtime } from '../runtime.ts';
 import {
   type Call,
@@ -53,9 +53,6 @@ const moduleFunction: FunctionParameter = {
 
 /** Three `unsigned` parameters. */
 const sizes = [unsigned, unsigned, unsigned] as const;
-
-const parametersOf = ({ args }: Kernel): Kernel['args'] =>
-  args?.filter(({ kind }) => !kind.startsWith('hidden_'));
 
 async function argumentsFromList(
   { host }: Runtime,

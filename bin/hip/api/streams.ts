@@ -30,6 +30,8 @@ function createEvent({ host, events }: Runtime, out: number, flags = 0): void {
   host.putWord(out, events.add({ timed: (flags & DISABLE_TIMING) === 0 }));
 }
 
+const givesZero = call([stream, pointer], ({ host }, _, out) => host.putInt(out, 0));
+
 export const STREAM_CALLS: Calls = {
   hipDeviceSynchronize: checkOnly(),
   hipCtxSynchronize: checkOnly(),
@@ -47,6 +49,9 @@ export const STREAM_CALLS: Calls = {
     host.putInt(out, priority),
   ),
   hipGetStreamDeviceId: call([], () => 0),
+  hipStreamGetDevice: givesZero,
+  // Capturing is refused, so that no stream ever is.
+  hipStreamIsCapturing: givesZero,
   hipDeviceGetStreamPriorityRange: call([word, word], ({ host }, least, greatest) => {
     if (least) host.putInt(least, PRIORITY.least);
     if (greatest) host.putInt(greatest, PRIORITY.greatest);

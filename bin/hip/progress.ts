@@ -1,0 +1,28 @@
+import type { Sink } from '../../sim/execute/sink.ts';
+import type { Launch } from '../../sim/gpu.ts';
+import type { Terminal } from '../frame/terminal.ts';
+import { ProgressBar } from '../run/progress.ts';
+
+/** The progress bar of one launch, which hears of its waves as they end. */
+export class LaunchProgress implements Sink {
+  private readonly bar: ProgressBar;
+  private readonly started = Date.now();
+  private wavesEnded = 0;
+
+  constructor({ streams }: Terminal, title: string) {
+    this.bar = new ProgressBar(streams.err, title);
+  }
+
+  waveEnd(): void {
+    this.wavesEnded++;
+  }
+
+  show({ dispatch: { groupCount, wavesPerGroup, executed } }: Launch): void {
+    const share = this.wavesEnded / (groupCount * wavesPerGroup);
+    this.bar.update(Date.now() - this.started, share, executed);
+  }
+
+  erase(): void {
+    this.bar.erase();
+  }
+}
