@@ -5,22 +5,27 @@ import { didYouMean, InputError } from '../../isa/errors.ts';
 import { SCHEDULER_NAMES, type Scheduler, type SchedulerName } from '../../sim/timing/options.ts';
 import { isFile, readBytes } from '../frame/files.ts';
 
-export const EXPORT_HINT = 'write: export default function (ready, turn) { return ready[0]; }';
+export const NOT_A_SCHEDULER = {
+  message: "a scheduler's default export must be a function",
+  hint: 'write: export default function (ready, turn) { return ready[0]; }',
+};
 
-/** Runs the file, with the user's rights, and gives its default export. */
-export async function loadScheduler(path: string): Promise<Scheduler> {
+/** Runs a module, with the user's rights. `what` names it in errors. */
+export async function importDefault(path: string, what: string): Promise<unknown> {
   // Gives the usual message for a file that cannot be read.
   readBytes(path);
-  let exported: unknown;
   try {
-    exported = (await import(pathToFileURL(resolve(path)).href)).default;
+    return (await import(pathToFileURL(resolve(path)).href)).default;
   } catch (error) {
     const hint = path.endsWith('.mjs') ? undefined : 'an ES module is best named .mjs';
-    throw new InputError({ file: path, message: `cannot load the scheduler: ${error}`, hint });
+    throw new InputError({ file: path, message: `cannot load the ${what}: ${error}`, hint });
   }
+}
+
+async function loadScheduler(path: string): Promise<Scheduler> {
+  const exported = await importDefault(path, 'scheduler');
   if (typeof exported === 'function') return exported as Scheduler;
-  const message = "a scheduler's default export must be a function";
-  throw new InputError({ file: path, message, hint: EXPORT_HINT });
+  throw new InputError({ file: path, ...NOT_A_SCHEDULER });
 }
 
 export async function findScheduler(given: string): Promise<SchedulerName | Scheduler> {

@@ -1,0 +1,74 @@
+// A student's module in an empty JavaScript context. Only text and numbers cross its border.
+import { createContext, runInContext, SourceTextModule } from 'node:vm';
+import { InputError } from '../../isa/errors.ts';
+import type { ReadyWave, Scheduler } from '../../sim/timing/options.ts';
+import { NOT_A_SCHEDULER } from '../run/scheduler.ts';
+
+/** The rest would take memory that the heap's limit misses, or make a mark depend on chance. */
+const GLOBALS =
+  'globalThis undefined NaN Infinity Object Function Array Number Boolean String Symbol BigInt ' +
+  'Math JSON Map Set WeakMap WeakSet RegExp Promise Reflect Error TypeError RangeError ' +
+  'SyntaxError ReferenceError parseInt parseFloat isNaN isFinite console';
+
+const PREPARE = `
+  for (const name of Object.getOwnPropertyNames(globalThis)) {
+    if (!${JSON.stringify(GLOBALS.split(' '))}.includes(name)) delete globalThis[name];
+  }
+  delete Math.random;
+  (policy) => (text) => {
+    const [ready, turn] = JSON.parse(text);
+    const chosen = policy(ready.map(Object.freeze), turn);
+    return ready.includes(chosen) ? ready.indexOf(chosen) : typeof chosen;
+  }`;
+
+function failure(error: unknown, file: string): InputError {
+  const { message, stack } = Object(error);
+  const line = Number(String(stack).split(`${file}:`)[1]?.match(/^\d+/)?.[0]) || undefined;
+  return new InputError({ file, line, message: String(message ?? error) });
+}
+
+export interface Sandboxed {
+  readonly scheduler: Scheduler;
+  /** With the file and line, which the timing model's own message lacks. */
+  failed?: InputError;
+}
+
+export async function sandboxedScheduler(source: string, file: string): Promise<Sandboxed> {
+  const context = createContext(Object.create(null), {
+    codeGeneration: { strings: false, wasm: false },
+  });
+  const wrap = runInContext(PREPARE, context);
+  const noImports = (): never => {
+    // An Error of ours would hand the module a way to our own globals.
+    throw 'a scheduler cannot import anything';
+  };
+  let policy: unknown;
+  try {
+    const options = { context, identifier: file, importModuleDynamically: noImports };
+    const module = new SourceTextModule(source, options);
+    await module.link(noImports);
+    await module.evaluate();
+    policy = Reflect.get(module.namespace, 'default');
+  } catch (error) {
+    throw failure(error, file);
+  }
+  if (typeof policy !== 'function') throw new InputError({ file, ...NOT_A_SCHEDULER });
+  const pick: (text: string) => number | string = wrap(policy);
+  const sandboxed: Sandboxed = {
+    scheduler(ready, turn): ReadyWave {
+      try {
+        const place = pick(JSON.stringify([ready, turn]));
+        if (typeof place === 'number') return ready[place];
+        throw `it must return one of the waves in ready, not ${place === 'undefined' ? place : `some other ${place}`}`;
+      } catch (error) {
+        const [problem] = failure(error, file).diagnostics;
+        sandboxed.failed = new InputError({
+          ...problem,
+          message: `at cycle ${turn.cycle}: ${problem.message}`,
+        });
+        throw sandboxed.failed;
+      }
+    },
+  };
+  return sandboxed;
+}

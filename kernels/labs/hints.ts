@@ -1,0 +1,171 @@
+// What a trace says about a kernel that is too slow.
+import type { Diagnostic } from '../../isa/errors.ts';
+import { LANES } from '../../isa/targets.ts';
+import { LINE_BYTES } from '../../sim/timing/device.ts';
+import { costOf, type InstructionReport } from '../../traces/instructions.ts';
+import { percent, whole } from './figures.ts';
+import { CLUES, type Clue, type TimedLaunch } from './format.ts';
+
+interface Lead extends Pick<Diagnostic, 'message' | 'hint'> {
+  readonly at?: InstructionReport;
+}
+
+type Detective = (launch: TimedLaunch) => Lead | undefined;
+
+/** The instruction with the greatest weight, if any has some. */
+function heaviest(
+  { instructions = [] }: TimedLaunch,
+  weigh: (instruction: InstructionReport) => number | undefined,
+): InstructionReport | undefined {
+  const weightOf = (each?: InstructionReport): number => (each && weigh(each)) || 0;
+  return instructions.reduce<InstructionReport | undefined>(
+    (best, each) => (weightOf(each) > weightOf(best) ? each : best),
+    undefined,
+  );
+}
+
+const isVectorAlu = ({ text }: InstructionReport): boolean => text.startsWith('v_');
+const isVectorMemory = ({ text }: InstructionReport): boolean =>
+  /^(global|flat|buffer)_/.test(text);
+
+const lanes: Detective = (launch) => {
+  const live = launch.counters.VALUUtilization / 100;
+  const at = heaviest(launch, (each) =>
+    isVectorAlu(each) ? each.count * LANES - each.liveLanes : 0,
+  );
+  if (live > 0.75 || !at) return undefined;
+  return {
+    at,
+    message: `vector instructions ran with ${percent(live)} of their lanes live; this one averaged ${(at.liveLanes / at.count).toFixed(1)} of ${LANES}`,
+    hint: 'an instruction costs the same whatever EXEC holds: fill the wave, or jump over it',
+  };
+};
+
+const waits: Detective = (launch) => {
+  const share = launch.stalls.vmcnt / launch.waveCycles;
+  const at = heaviest(launch, ({ stalls }) => stalls.vmcnt);
+  if (share < 0.15 || !at) return undefined;
+  const load = at.waitsFor?.[0]?.line;
+  return {
+    at,
+    message: `waves spent ${percent(share)} of their time waiting for memory, most of it here${load ? `, for line ${load}` : ''}`,
+    hint: 'issue loads well before they are needed, and wait only for the one that you use next',
+  };
+};
+
+const occupancy: Detective = ({ occupancy: { wavesPerSimd, next }, resources, bound }) => {
+  if (!next || bound !== 'latency') return undefined;
+  return {
+    message: `with ${resources.vgprs} VGPRs and ${whole(resources.ldsBytes)} bytes of LDS a SIMD holds only ${wavesPerSimd} waves, too few to hide their waits`,
+    hint: next.advice,
+  };
+};
+
+const coalescing: Detective = (launch) => {
+  const { loadedBytes, storedBytes } = launch.traffic;
+  const requestsOf = (each: InstructionReport): number =>
+    isVectorMemory(each) ? (each.memory?.requests ?? 0) : 0;
+  const requests = (launch.instructions ?? []).reduce((sum, each) => sum + requestsOf(each), 0);
+  const used = (loadedBytes + storedBytes) / (requests * LINE_BYTES);
+  const at = heaviest(launch, requestsOf);
+  if (used > 0.6 || !at) return undefined;
+  return {
+    at,
+    message: `lanes used ${percent(used)} of the bytes in the lines that they asked for; this access touched ${whole(requestsOf(at) / at.count)} lines each time`,
+    hint: 'give neighbouring lanes neighbouring addresses',
+  };
+};
+
+const banks: Detective = (launch) => {
+  const at = heaviest(launch, ({ memory }) => memory?.conflictCycles);
+  const conflicts = launch.counters.SQ_LDS_BANK_CONFLICT;
+  if (!at?.memory || conflicts < 0.1 * launch.cycles) return undefined;
+  return {
+    at,
+    message: `LDS bank conflicts added ${whole(conflicts)} cycles; this access lost ${whole(at.memory.conflictCycles / at.count)} each time`,
+    hint: 'work out the bank of each of the first 32 lanes: its byte address ÷ 4, modulo 32',
+  };
+};
+
+const barriers: Detective = (launch) => {
+  const { stalls, waveCycles, waves, counters } = launch;
+  const share = (stalls.barrier + stalls.lgkmcnt) / waveCycles;
+  if (share < 0.3 || counters.SQ_INSTS_LDS === 0) return undefined;
+  return {
+    at: heaviest(launch, (each) => (each.stalls.barrier ?? 0) + (each.stalls.lgkmcnt ?? 0)),
+    message: `waves spent ${percent(share)} of their time at barriers and waiting for LDS, with ${whole(counters.SQ_INSTS_LDS / waves)} LDS instructions each`,
+    hint: 'lanes of one wave need no barrier between them, and can trade values without LDS',
+  };
+};
+
+const packing: Detective = (launch) => {
+  const { throughput, mix, counters } = launch;
+  const all = throughput.f16.operations + throughput.f32.operations;
+  const packed = throughput.f16.packedOperations / all;
+  const shuffling = ((mix.conversion ?? 0) + (mix.packing ?? 0)) / counters.SQ_INSTS_VALU;
+  if (packed < 0.75) {
+    return {
+      at: heaviest(launch, (each) =>
+        each.purpose === 'arithmetic' && !each.text.startsWith('v_pk_') ? each.count : 0,
+      ),
+      message: `${percent(packed)} of the floating-point operations were packed`,
+      hint: 'only the v_pk_ instructions do two halves in the time of one',
+    };
+  }
+  if (shuffling < 0.15) return undefined;
+  return {
+    at: heaviest(launch, ({ purpose, count }) =>
+      purpose === 'conversion' || purpose === 'packing' ? count : 0,
+    ),
+    message: `${percent(shuffling)} of the vector instructions only converted or moved halves`,
+    hint: 'op_sel and op_sel_hi choose halves at no cost',
+  };
+};
+
+const roofline: Detective = ({ roofline: roofs, traffic, bound }) => {
+  if (!roofs || (roofs.roof !== 'memory' && bound !== 'memory')) return undefined;
+  const intensity = roofs.intensity?.toPrecision(3);
+  return {
+    message: `memory is the limit: ${whole(traffic.instructions)} accesses loaded ${whole(traffic.loadedBytes / 1024)} KiB, at ${intensity} operations for each DRAM byte`,
+    hint: 'use each value more often once it is loaded, from registers or from LDS',
+  };
+};
+
+const idle: Detective = ({ counters, stalls, waveCycles }) => {
+  if (counters.VALUBusy > 90) return undefined;
+  return {
+    message: `the vector units idled for ${percent(1 - counters.VALUBusy / 100)} of the cycles, though waves spent ${percent(stalls.arbitration / waveCycles)} of their time ready and passed over`,
+    hint: 'waves that all wait at the same time hide nothing for each other',
+  };
+};
+
+const DETECTIVES: Readonly<Record<Clue, Detective>> = {
+  lanes,
+  waits,
+  occupancy,
+  coalescing,
+  banks,
+  barriers,
+  packing,
+  roofline,
+  idle,
+};
+
+function costliestLine(launch: TimedLaunch): Lead {
+  const at = heaviest(launch, costOf);
+  const share = at ? costOf(at) / launch.waveCycles : 0;
+  return {
+    at,
+    message: `this is the costliest instruction, with ${percent(share)} of the waves' time; each wave ran ${whole(launch.waveInstructions / launch.waves)} instructions`,
+    hint: `the bound is ${launch.bound}: ${launch.boundReason}`,
+  };
+}
+
+const KERNEL_CLUES = CLUES.filter((clue) => clue !== 'idle');
+
+/** From the first clue that the trace bears out, or else its costliest instruction. */
+export function hintFor(launch: TimedLaunch, clues: readonly Clue[] = KERNEL_CLUES): Diagnostic {
+  const leads = clues.flatMap((clue) => DETECTIVES[clue](launch) ?? []);
+  const { at, message, hint } = leads[0] ?? costliestLine(launch);
+  return { line: at?.line || undefined, message, hint };
+}

@@ -1,0 +1,84 @@
+import { InputError } from '../../isa/errors.ts';
+import type { Program } from '../../isa/program.ts';
+import { KernelChecker } from '../../sim/check/checker.ts';
+import { readerOf } from '../../sim/data/elements.ts';
+import type { Outcome, SimulationOptions } from '../../traces/simulation.ts';
+import { casesOf, deviceOf, jobOf, simulate } from './cases.ts';
+import { assembleFile, checkAppetite } from './code.ts';
+import type { Case, KernelTask, Probe, TimedLaunch } from './format.ts';
+import { Failure, failingAs, markTask, requireSuccess } from './marking.ts';
+import { studentRandom } from './random.ts';
+import type { PartResult, Readings } from './result.ts';
+import { fileOf, hipFileOf, type Work } from './work.ts';
+
+const MOST_READINGS = 16;
+
+type Run = (given: Case, options?: SimulationOptions) => Outcome;
+
+function load(file: string, source: string, { lab, files, host }: Work): Promise<Program> {
+  if (!file.endsWith('.hip')) {
+    return failingAs('it does not assemble', () => assembleFile(lab, file, files));
+  }
+  const { compile } = host;
+  if (!compile) throw new Failure('a HIP answer is checked by "wave64 lab check"', []);
+  return failingAs('it does not compile', () => compile(source, file, deviceOf(lab).target));
+}
+
+function valuesToProbe({ file, least, most }: Probe, text: string): number[] {
+  const values = text.split('\n').flatMap((source, at) =>
+    (source.replace(/#.*/, '').match(/[^\s,;]+/g) ?? []).map((word) => {
+      const value = Number(word);
+      if (Number.isInteger(value) && value >= least && value <= most) return value;
+      const message = `${word.slice(0, 40)} is not a whole number from ${least} to ${most}`;
+      throw new InputError({ file, line: at + 1, message });
+    }),
+  );
+  if (values.length <= MOST_READINGS) return values;
+  throw new InputError({ file, message: `it may list ${MOST_READINGS} numbers at a time` });
+}
+
+function takeReadings(probe: Probe, run: Run, { lab, student, files }: Work): Readings {
+  const { title, head } = probe;
+  try {
+    const rows = valuesToProbe(probe, files.get(probe.file) ?? '').map((value) => {
+      const { report, buffers } = run(probe.case(value, studentRandom(lab.name, student)));
+      requireSuccess(report, probe.file);
+      const contents = buffers.map(({ name, type, count, bytes }) => {
+        const read = readerOf(type, bytes());
+        return [name, Array.from({ length: count }, (_, index) => Number(read(index)))];
+      });
+      return probe.row(value, Object.fromEntries(contents));
+    });
+    return { title, head, rows };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { title, head: ['No readings'], rows: [[error.message]] };
+  }
+}
+
+export async function checkKernelTask(task: KernelTask, work: Work): Promise<PartResult> {
+  const { lab, files, seed } = work;
+  const file = task.hip && files.has(hipFileOf(task)) ? hipFileOf(task) : fileOf(task);
+  let readings: Readings | undefined;
+  const part = await markTask(task, file, files, async (source) => {
+    const program = await load(file, source, work);
+    checkAppetite(program);
+    const kernel = program.kernels.length > 1 ? task.name.replaceAll('-', '_') : undefined;
+    const run: Run = (given, options) =>
+      simulate(jobOf(given, program, kernel), {
+        ...options,
+        device: deviceOf(lab, given),
+        maxInstructions: task.maxInstructions,
+      });
+    const reports = casesOf(lab, task, seed).map((given, at) => {
+      const { report } = run(given, { profile: at === 0, checkers: [new KernelChecker()] });
+      requireSuccess(report, file);
+      return report;
+    });
+    readings = task.probe && takeReadings(task.probe, run, work);
+    const inputs = reports.length === 1 ? 'its input' : `${reports.length} inputs`;
+    const summary = `right on ${inputs}, and the checkers found nothing`;
+    return { summary, launch: reports[0].launches[0] as TimedLaunch, code: file };
+  });
+  return { ...part, readings };
+}

@@ -1,0 +1,142 @@
+// What kernel and scheduler tasks share: their marks, once the cases have run.
+import { type Diagnostic, InputError } from '../../isa/errors.ts';
+import type { ExpectationResult } from '../../sim/data/expect.ts';
+import type { Report } from '../../traces/report.ts';
+import { whole } from './figures.ts';
+import type { Budget, Task, TimedLaunch } from './format.ts';
+import { hintFor } from './hints.ts';
+import type { Files, Item, PartResult } from './result.ts';
+
+const MOST_PROBLEMS = 5;
+const MISMATCHES_SHOWN = 3;
+const LONGEST_TEXT = 600;
+
+/** A submission must not be able to make its feedback huge. */
+function shortened(problem: Diagnostic): Diagnostic {
+  const cut = (text?: string): string | undefined => text?.slice(0, LONGEST_TEXT);
+  const { file, message, source, hint } = problem;
+  return {
+    ...problem,
+    file: cut(file),
+    message: cut(message) ?? '',
+    source: cut(source),
+    hint: cut(hint),
+  };
+}
+
+/** It has all its marks if it has no problem, and otherwise none. */
+export function itemOf(
+  about: Pick<Item, 'id' | 'title' | 'outOf' | 'summary'>,
+  problems: readonly Diagnostic[],
+  passed = problems.length === 0,
+): Item {
+  const shown = problems.slice(0, MOST_PROBLEMS).map(shortened);
+  return { ...about, passed, marks: passed ? about.outOf : 0, problems: shown };
+}
+
+/** Why a task earns nothing. */
+export class Failure extends InputError {
+  constructor(
+    readonly summary: string,
+    problems: readonly Diagnostic[],
+  ) {
+    super(problems);
+  }
+}
+
+/** Gives an `InputError` from `action` a summary. */
+export async function failingAs<T>(summary: string, action: () => T | Promise<T>): Promise<T> {
+  try {
+    return await action();
+  } catch (error) {
+    if (error instanceof Failure || !(error instanceof InputError)) throw error;
+    throw new Failure(summary, error.diagnostics);
+  }
+}
+
+function describeMismatches({ buffer, wrong, count, mismatches }: ExpectationResult): Diagnostic {
+  const named = mismatches
+    .slice(0, MISMATCHES_SHOWN)
+    .map(({ index, got, want }) => `${buffer}[${index}] is ${got}, not ${want}`);
+  return { message: `${whole(wrong)} of ${whole(count)} elements are wrong: ${named.join('; ')}` };
+}
+
+/** Throws a `Failure` for a run that faulted, broke a checker's rule or gave wrong results. */
+export function requireSuccess(report: Report, file: string): void {
+  if (report.ok) return;
+  const findings = report.findings.map(({ kind, line, message, file: place = file }) => ({
+    file: place,
+    line: line || undefined,
+    message: `${message} [${kind}]`,
+  }));
+  const wrong = report.expectations.filter(({ passed }) => !passed).map(describeMismatches);
+  let what = 'right here, but not safe on hardware';
+  if (!report.complete) what = 'it stopped';
+  else if (wrong.length > 0) what = 'wrong results';
+  const problems = report.complete ? [...wrong, ...findings] : findings.toReversed();
+  throw new Failure(`${what} (${report.name})`, problems);
+}
+
+/** A task whose cases all went right. */
+export interface Success {
+  readonly summary: string;
+  /** Of the first case. */
+  readonly launch: TimedLaunch;
+  /** The file that its instructions' lines are in. */
+  readonly code: string;
+}
+
+function markBudget(budget: Budget, id: string, success?: Success): Item {
+  const about = { id, title: budget.title, outOf: budget.marks };
+  const allowed = `the budget of ${whole(budget.cycles)}`;
+  if (!success)
+    return itemOf(
+      { ...about, summary: `${allowed} cycles needs the right results first` },
+      [],
+      false,
+    );
+  const { launch, code } = success;
+  const broken = budget.rule?.(launch);
+  const over = launch.cycles > budget.cycles;
+  const summary = `${whole(launch.cycles)} cycles, ${over ? 'over' : 'within'} ${allowed}`;
+  if (broken) return itemOf({ ...about, summary: `${summary}; ${broken}` }, [], false);
+  const hint = over ? hintFor(launch, budget.clues) : undefined;
+  return itemOf(
+    { ...about, summary },
+    hint ? [{ ...hint, file: hint.line ? code : undefined }] : [],
+  );
+}
+
+/** Shows only lines of the submission's own files. */
+function withSource(problem: Diagnostic, files: Files): Diagnostic {
+  const { file = '', line = 0 } = problem;
+  return { ...problem, source: files.get(file)?.split('\n')[line - 1]?.slice(0, LONGEST_TEXT) };
+}
+
+/** `attempt` runs the cases. */
+export async function markTask(
+  task: Task,
+  file: string,
+  files: Files,
+  attempt: (source: string) => Promise<Success>,
+): Promise<PartResult> {
+  const { name, title, marks, budgets = [] } = task;
+  const about = { id: name, title: 'Results', outOf: marks };
+  const source = files.get(file);
+  let success: Success | undefined;
+  let results: Item;
+  try {
+    if (source === undefined) throw new Failure(`${file} is missing`, []);
+    success = await failingAs('it cannot run', () => attempt(source));
+    results = itemOf({ ...about, summary: success.summary }, []);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    results = itemOf({ ...about, summary: error.summary }, error.diagnostics, false);
+  }
+  const timed = budgets.map((budget, at) => markBudget(budget, `${name}.budget${at + 1}`, success));
+  const items = [results, ...timed].map((item) => ({
+    ...item,
+    problems: item.problems.map((problem) => withSource(problem, files)),
+  }));
+  return { name, title, file, cycles: success?.launch.cycles, items };
+}

@@ -1,0 +1,44 @@
+import type { Diagnostic } from '../../isa/errors.ts';
+import type { ReadyWave } from '../../sim/timing/options.ts';
+import { casesOf, deviceOf } from './cases.ts';
+import { type Disagreement, replayChoices } from './choices.ts';
+import { assembleFile } from './code.ts';
+import { whole } from './figures.ts';
+import type { SchedulerTask, TimedLaunch } from './format.ts';
+import { Failure, markTask, requireSuccess } from './marking.ts';
+import type { PartResult } from './result.ts';
+import { fileOf, type Work } from './work.ts';
+
+function describe({ ready, turn, chosen, wanted }: Disagreement): Diagnostic {
+  const name = ({ id, slot }: Pick<ReadyWave, 'id' | 'slot'>): string => `${id} (slot ${slot})`;
+  const last = turn.last ? `wave ${name(turn.last)}` : 'undefined';
+  return {
+    message: `at cycle ${whole(turn.cycle)} it picked wave ${name(chosen)}, not wave ${name(wanted)}`,
+    hint: `ready held waves ${ready.map(name).join(', ')}, and turn.last was ${last}`,
+  };
+}
+
+export function checkSchedulerTask(task: SchedulerTask, work: Work): Promise<PartResult> {
+  const { lab, files, seed, host } = work;
+  const file = fileOf(task);
+  return markTask(task, file, files, async (source) => {
+    if (!host.schedule) throw new Failure('a scheduler is checked by "wave64 lab check"', []);
+    const program = assembleFile(lab, task.kernel, new Map(Object.entries(lab.starter)));
+    const workloads = casesOf(lab, task, seed).map((each) => ({
+      case: each,
+      program,
+      device: deviceOf(lab, each),
+      maxInstructions: task.maxInstructions,
+    }));
+    const choices = await host.schedule(source, file, workloads);
+    const reports = workloads.map((workload, at) => {
+      const { report, disagreement } = replayChoices(workload, choices[at] ?? [], task.policy);
+      if (disagreement)
+        throw new Failure(`a wrong choice (${report.name})`, [describe(disagreement)]);
+      requireSuccess(report, task.kernel);
+      return report;
+    });
+    const summary = `${whole(choices.flat().length)} ${task.policy ? 'right' : 'valid'} choices`;
+    return { summary, launch: reports[0].launches[0] as TimedLaunch, code: task.kernel };
+  });
+}
