@@ -5,12 +5,21 @@ import { tokenise } from '../syntax/tokens.ts';
 import { ByteWriter } from './bytes.ts';
 import type { CodeObject, ObjectSymbol, Section } from './model.ts';
 
+const RETURN = 's_setpc_b64 s[30:31]';
+
+const atomic = (operation: string): [string, string[]] => [
+  `llvm.amdgcn.atomic.${operation}.i32.p0i32`,
+  ['s_waitcnt 0', `flat_atomic_${operation} v0, v[0:1], v2 glc`, 's_waitcnt 0', RETURN],
+];
+
 /**
- * Functions that HIP's headers call but its device libraries no longer define. ROCm 5's `hrcp`
- * calls this one, whose name says which instruction it stood for.
+ * Functions that HIP's headers call but its device libraries, or newer compilers, no longer define.
+ * ROCm 5's `hrcp`, `atomicInc` and `atomicDec` call these, whose names say what they stood for.
  */
 const ROUTINES: ReadonlyMap<string, readonly string[]> = new Map([
-  ['__llvm_amdgcn_rcp_f16', ['s_waitcnt 0', 'v_rcp_f16 v0, v0', 's_setpc_b64 s[30:31]']],
+  ['__llvm_amdgcn_rcp_f16', ['s_waitcnt 0', 'v_rcp_f16 v0, v0', RETURN]],
+  atomic('inc'),
+  atomic('dec'),
 ]);
 
 export function isSupportRoutine(name: string): boolean {

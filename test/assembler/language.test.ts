@@ -159,6 +159,32 @@ describe('linking', () => {
       s_swappc_b64 s[30:31], s[6:7]`);
     expect(v[0][0]).toBe(0x3400);
   });
+
+  it.each([
+    ['inc', 64 % 10],
+    ['dec', 10 - (64 % 10)],
+  ])('supplies the atomic %s that those headers call', (operation, left) => {
+    const name = `llvm.amdgcn.atomic.${operation}.i32.p0i32`;
+    const { buffers } = runAssembly(
+      `s_load_dwordx2 s[8:9], s[0:1], 0
+      s_waitcnt 0
+      v_mov_b32 v0, s8
+      v_mov_b32 v1, s9
+      v_mov_b32 v2, 9
+      s_getpc_b64 s[6:7]
+      s_add_u32 s6, s6, ${name}@rel32@lo+4
+      s_addc_u32 s7, s7, ${name}@rel32@hi+12
+      s_swappc_b64 s[30:31], s[6:7]`,
+      { buffers: { counter: new Uint32Array(1) } },
+    );
+    expect([...buffers.counter]).toEqual([left]);
+  });
+
+  it('aligns common variables to a power of two, as llvm-mc does', () => {
+    const { symbols } = load('s_endpgm\n.comm a,1,0\n.comm b,9,3\n.comm c,4,4');
+    const [a, b, c] = [...'abc'].map((name) => symbols.find((each) => each.name === name).address);
+    expect([b - a, c - a]).toEqual([8, 32]);
+  });
 });
 
 describe('files as people save them', () => {

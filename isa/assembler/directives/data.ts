@@ -107,7 +107,7 @@ export function parseAlignment(cursor: Cursor): number {
   return Math.max(unit, 1);
 }
 
-function parseExponent(cursor: Cursor): number {
+export function parseExponent(cursor: Cursor): number {
   return 2 ** parseInteger(cursor, 'the power of two', 0, MAX_ALIGNMENT_BITS);
 }
 

@@ -5,7 +5,7 @@ import { remainingText } from '../arguments.ts';
 import type { Assembly, Directive, Directives } from '../assembly.ts';
 import type { SectionKind } from '../sections.ts';
 import type { TableSymbol } from '../symbols.ts';
-import { advanceTo, aliases, listOf, parseAlignment, parseCount } from './data.ts';
+import { advanceTo, aliases, listOf, parseAlignment, parseCount, parseExponent } from './data.ts';
 
 const MAX_LDS_BYTES = 65_536;
 
@@ -94,7 +94,8 @@ const common: Directive = (cursor, assembly, directive) => {
   const symbol = parseVariable(cursor, assembly);
   const zeros = assembly.sections.named('.bss');
   symbol.size = parseCount(cursor, 'a size');
-  zeros.align(cursor.accept(',') ? parseAlignment(cursor) : 1);
+  // For this target, unlike x86, LLVM gives the alignment as a power of two.
+  zeros.align(cursor.accept(',') ? parseExponent(cursor) : 1);
   symbol.place = { section: zeros.index, offset: zeros.fill(symbol.size) };
   if (directive !== '.lcomm') symbol.binding ??= 'global';
 };
