@@ -39,10 +39,11 @@ export function checkFilter(filter: RecordingFilter, job: Job, { cus }: Device):
 export class RunRecorder {
   private readonly recorders: { timeline: TimelineRecorder; stepping: SteppingRecorder }[] = [];
 
-  /** The budgets of events and steps are shared among `entries` launches. */
+  /** The budgets are shared among `entries` launches, and that of events among `runs` runs too. */
   constructor(
     private readonly entries: number,
     private readonly filter: RecordingFilter = {},
+    private readonly runs = 1,
   ) {}
 
   readonly sinks = (entry: number): Sink[] => {
@@ -50,7 +51,7 @@ export class RunRecorder {
     if ((launch ?? entry) !== entry) return [];
     const share = (budget: number): number =>
       Math.ceil(budget / (launch === undefined ? this.entries : 1));
-    const timeline = new TimelineRecorder(filter, share(MOST_EVENTS));
+    const timeline = new TimelineRecorder(filter, share(MOST_EVENTS / this.runs));
     const { wave = 0, from, to } = filter;
     const stepping = new SteppingRecorder({ wave, from, to, steps: share(STEPS_RECORDED) });
     this.recorders[entry] = { timeline, stepping };
