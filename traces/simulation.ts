@@ -64,7 +64,7 @@ export class Simulation {
 
   constructor(job: Job, options: SimulationOptions = {}) {
     const { functional = false, whatIf = [], follow, sinks } = options;
-    const timing: TimingOptions = { ...options.timing, ...whatIfOptions(whatIf) };
+    const timing: TimingOptions = { ...options.timing, ...whatIfOptions(whatIf, job.program) };
     const { scheduler = 'oldest' } = timing;
     this.settings = {
       functional,

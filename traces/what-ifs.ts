@@ -1,19 +1,26 @@
+import type { Instruction } from '../isa/instruction.ts';
+import type { Program } from '../isa/program.ts';
 import type { WhatIfs } from '../sim/timing/options.ts';
+import { rolesOf } from './explain/roles.ts';
+
+/** Given the program, this also finds the shifts and masks that pack and unpack halves. */
+function converts({ row, address }: Instruction, program: Program | undefined): boolean {
+  if (row.purpose === 'conversion' || row.purpose === 'packing') return true;
+  return program !== undefined && rolesOf(program).get(address) === 'conversion';
+}
 
 /** The changes to the machine that users can switch on by name. */
 const SWITCHES = {
-  'no-bank-conflicts': { noBankConflicts: true },
-  'perfect-cache': { perfectCache: true },
-  'free-conversions': {
-    free: ({ row }) => row.purpose === 'conversion' || row.purpose === 'packing',
-  },
-  'no-launch-overhead': { noLaunchOverhead: true },
-} as const satisfies Record<string, WhatIfs>;
+  'no-bank-conflicts': () => ({ noBankConflicts: true }),
+  'perfect-cache': () => ({ perfectCache: true }),
+  'free-conversions': (program) => ({ free: (instruction) => converts(instruction, program) }),
+  'no-launch-overhead': () => ({ noLaunchOverhead: true }),
+} as const satisfies Record<string, (program: Program | undefined) => WhatIfs>;
 
 export type WhatIf = keyof typeof SWITCHES;
 
 export const WHAT_IFS = Object.keys(SWITCHES) as WhatIf[];
 
-export function whatIfOptions(names: readonly WhatIf[]): WhatIfs {
-  return Object.assign({}, ...names.map((name) => SWITCHES[name]));
+export function whatIfOptions(names: readonly WhatIf[], program?: Program): WhatIfs {
+  return Object.assign({}, ...names.map((name) => SWITCHES[name](program)));
 }

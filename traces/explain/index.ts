@@ -1,1 +1,2 @@
+export { type CompareOptions, compareJobs, type Entrant } from './compare-jobs.ts';
 export * from './types.ts';

@@ -1,5 +1,6 @@
 // An explanation, as plain data. docs/compare.md gives the method.
 import type { SourceLine } from '../../isa/program.ts';
+import type { Finding } from '../../sim/execute/fault.ts';
 import type { WhatIf } from '../what-ifs.ts';
 
 export const CAUSE_LABELS = {
@@ -16,6 +17,7 @@ export const CAUSE_LABELS = {
   latency: 'exposed latency',
   dispatch: 'wave dispatch',
   launch: 'launch overhead',
+  spread: 'spread over the CUs',
   clock: 'clock speed',
 } as const;
 
@@ -24,7 +26,8 @@ export type Cause = keyof typeof CAUSE_LABELS;
 export const CAUSES = Object.keys(CAUSE_LABELS) as Cause[];
 
 /** A part of the machine that works beside the others, and that a rerun can make free. */
-export type Part = 'vector' | 'scalar' | 'memory' | 'lds' | 'conflicts';
+export const PARTS = ['scalar', 'lds', 'dispatch', 'vector', 'memory'] as const;
+export type Part = (typeof PARTS)[number];
 
 /** A figure of the baseline, then the same of the variant. */
 export type Pair<T = number> = readonly [baseline: T, variant: T];
@@ -46,9 +49,11 @@ export interface CauseShare {
   readonly label: string;
   /** Whole cycles that the variant gains by it; negative if it loses. */
   readonly saved: number;
+  /** What differs, such as `2 MiB → 1 MiB of DRAM traffic`; empty if nothing is to be said. */
+  readonly change: string;
   /** The cycles for which it keeps its unit at work, whether or not something else hides them. */
   readonly busy: Pair;
-  /** The cycles that it adds to each kernel's time. */
+  /** The cycles that it adds to each kernel's time. All causes' add up to that time. */
   readonly exposed: Pair;
   /** The kernels differ in it, but behind another cost, so that it gets next to no credit. */
   readonly hidden: boolean;
@@ -56,11 +61,13 @@ export interface CauseShare {
   readonly lines: Pair<readonly Culprit[]>;
 }
 
-/** A rerun of both kernels with one more part free. */
+/** One more part made free in both kernels. */
 export interface Step {
-  readonly freed: Part;
-  /** Without launch overhead, each at its own clock. */
-  readonly cycles: Pair;
+  readonly part: Part;
+  /** The cycles that each then lost. */
+  readonly exposed: Pair;
+  /** False if the first runs' own figures settled it. */
+  readonly rerun: boolean;
 }
 
 /** One variant against the baseline. Cycles are at the baseline's clock, launch overhead included. */
@@ -107,6 +114,8 @@ export interface Price {
   readonly variant: number;
   /** Empty if no output matches one of the reference's. */
   readonly outputs: readonly OutputError[];
+  /** The first fp16 instruction that overflowed, if that was looked for and found. */
+  readonly firstOverflow?: Pick<Finding, 'pc' | 'line' | 'text' | 'wave' | 'lane'>;
   readonly sentence: string;
 }
 

@@ -1,0 +1,131 @@
+// What differs between two kernels under each cause, in a phrase.
+import { SIMDS_PER_CU } from '../../sim/timing/device.ts';
+import { isTimed, type LaunchReport, type Timed } from '../launch-report.ts';
+import { bytes, compact, percent, time, whole } from '../numbers.ts';
+import { both } from './peel.ts';
+import type { Trial } from './trial.ts';
+import type { Cause, Pair } from './types.ts';
+
+type Trials = Pair<Trial>;
+type Measure = (trial: Trial) => number;
+
+export function overLaunches(of: (launch: LaunchReport & Timed) => number): Measure {
+  return ({ report }) => report.launches.filter(isTimed).reduce((sum, each) => sum + of(each), 0);
+}
+
+export function issuesOf(...roles: Cause[]): Measure {
+  return ({ ran }) =>
+    ran.reduce((sum, { role, count }) => sum + (roles.includes(role) ? count : 0), 0);
+}
+
+/** Figures that are closer than this are not called different. */
+const NOTICEABLE = 0.02;
+
+/** `4 → 2 things`, or nothing if the two are alike. */
+function shift(trials: Trials, of: Measure, noun: string, format = compact): string {
+  const [before, after] = both(trials, of);
+  if (Math.abs(before - after) <= NOTICEABLE * Math.max(before, after)) return '';
+  return `${format(before)} → ${format(after)} ${noun}`;
+}
+
+const dramBytes = overLaunches(({ traffic }) => traffic.dramReadBytes + traffic.dramWrittenBytes);
+export const conflictCycles = overLaunches(({ counters }) => counters.SQ_LDS_BANK_CONFLICT);
+const waves = overLaunches((launch) => launch.waves);
+const accesses = overLaunches(({ traffic }) => traffic.instructions);
+
+function longest({ report: { launches } }: Trial): LaunchReport {
+  return launches.reduce((most, each) => ((each.cycles ?? 0) > (most.cycles ?? 0) ? each : most));
+}
+
+function arithmetic(trials: Trials): string {
+  const count = issuesOf('packed', 'unpacked', 'wide');
+  const [before, after] = both(trials, (trial) => {
+    const { f16, f32, f64 } = trial.report.throughput;
+    const kinds = [
+      [issuesOf('packed')(trial), 'packed'],
+      [issuesOf('unpacked')(trial), 'unpacked fp16'],
+      [issuesOf('wide')(trial), f64.operations > f32.operations ? 'fp64' : 'fp32'],
+    ] as const;
+    const [most, kind] = kinds.reduce((a, b) => (b[0] > a[0] ? b : a));
+    const pure = most > 0.9 * count(trial) || f16.operations === 0;
+    return most === 0 ? '0' : `${compact(count(trial))} ${pure ? kind : 'mixed'}`;
+  });
+  return before === after ? '' : `${before} → ${after} instructions`;
+}
+
+function traffic(trials: Trials): string {
+  const requests = overLaunches((launch) => launch.traffic.l2Requests);
+  const differences = [
+    shift(trials, dramBytes, 'of DRAM traffic', bytes) || shift(trials, requests, 'requests to L2'),
+    shift(trials, ({ report }) => report.device.dramGBps, 'GB/s of DRAM', whole),
+  ].filter(Boolean);
+  const instructions = shift(trials, accesses, 'loads and stores');
+  const inCu = trials.some(({ memoryLimit }) => memoryLimit.includes('address'));
+  return (inCu && instructions) || differences.join(', ') || instructions;
+}
+
+function latency(trials: Trials): string {
+  const room: Measure = (trial) => longest(trial).occupancy.wavesPerSimd;
+  const isFull = (trial: Trial): boolean =>
+    longest(trial).waves / longest(trial).repeat >
+    room(trial) * SIMDS_PER_CU * trial.report.device.cus;
+  const waits: Measure = ({ ran }) =>
+    ran.reduce((sum, each) => sum + (each.waitsFor ? each.count : 0), 0);
+  const hits: Measure = (trial) => {
+    const requests = overLaunches((launch) => launch.traffic.l2Requests)(trial);
+    return requests && overLaunches((launch) => launch.traffic.l2Hits)(trial) / requests;
+  };
+  const [before, after] = both(trials, hits);
+  const differences = [
+    trials.some(isFull)
+      ? shift(trials, room, 'waves a SIMD') || shift(trials, waits, 'waits for memory')
+      : shift(
+          trials,
+          (trial) => Math.round(waits(trial) / waves(trial)),
+          'waits for memory a wave',
+        ),
+    Math.abs(before - after) > 0.2 && shift(trials, hits, 'hits in L2', percent),
+    shift(trials, ({ report }) => report.device.dramNanoseconds, 'ns to DRAM', whole),
+  ];
+  return differences.filter(Boolean).join(', ');
+}
+
+function spread(trials: Trials): string {
+  const blocks: Measure = (trial) => longest(trial).grid.reduce((product, size) => product * size);
+  const cus = shift(trials, ({ report }) => report.device.cus, 'CUs');
+  const [before, after] = both(trials, blocks);
+  if (cus || before === after)
+    return cus || shift(trials, waves, 'waves') || 'work of uneven length';
+  return `${whole(before)} → ${whole(after)} blocks on ${trials[1].report.device.cus} CUs`;
+}
+
+function launches(trials: Trials): string {
+  const each: Measure = ({ report }) => report.device.launchMicroseconds / 1e6;
+  const count = overLaunches(({ repeat }) => repeat);
+  return shift(trials, count, 'launches', whole) || shift(trials, each, 'a launch', time);
+}
+
+export function describeChange(cause: Cause, trials: Trials): string {
+  switch (cause) {
+    case 'packed':
+    case 'unpacked':
+    case 'wide':
+      return arithmetic(trials);
+    case 'bytes':
+      return traffic(trials);
+    case 'conflicts':
+      return shift(trials, conflictCycles, 'cycles of conflicts');
+    case 'latency':
+      return latency(trials);
+    case 'dispatch':
+      return shift(trials, waves, 'waves');
+    case 'launch':
+      return launches(trials);
+    case 'spread':
+      return spread(trials);
+    case 'clock':
+      return shift(trials, ({ report }) => report.device.clockMHz, 'MHz', whole);
+    default:
+      return shift(trials, issuesOf(cause), cause === 'lds' ? 'LDS instructions' : 'instructions');
+  }
+}

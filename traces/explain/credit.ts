@@ -1,0 +1,122 @@
+// From the cycles that each part exposed to each cause's share of the gap.
+import { sumOf } from '../instructions.ts';
+import type { Amounts } from './loads.ts';
+import { both, type Side } from './peel.ts';
+import { CAUSES, type Cause, type Pair, type Part, type Step } from './types.ts';
+
+type ByCause = Record<Cause, number>;
+
+export interface Credits {
+  /** What the variant would gain by each cause if nothing hid it. */
+  readonly possible: ByCause;
+  readonly saved: ByCause;
+  readonly busy: Pair<ByCause>;
+  readonly exposed: Pair<ByCause>;
+}
+
+const ARITHMETIC = ['packed', 'unpacked', 'wide'] as const;
+
+const zeros = (): ByCause => Object.fromEntries(CAUSES.map((cause) => [cause, 0])) as ByCause;
+const clamp = (value: number, least: number, most: number): number =>
+  Math.min(most, Math.max(least, value));
+
+/** The sum of those that point the way of `sign`, as a size. */
+function sizeTowards(sign: number, values: readonly number[]): number {
+  return values.reduce((sum, value) => sum + Math.max(0, sign * value), 0);
+}
+
+/**
+ * Arithmetic that only moved from one type to another is neither a gain nor a loss. Of what is
+ * left, each new packed instruction has saved one other.
+ */
+function netArithmetic(changes: ByCause): void {
+  const values = ARITHMETIC.map((cause) => changes[cause]);
+  const net = values.reduce((sum, value) => sum + value);
+  const packing = clamp(-changes.packed, 0, Math.max(0, net));
+  const sign = Math.sign(net);
+  const size = sizeTowards(sign, values);
+  for (const cause of ARITHMETIC) {
+    changes[cause] = size && ((net - packing) * Math.max(0, sign * changes[cause])) / size;
+  }
+  changes.packed += packing;
+}
+
+/** How much less work the variant gives a part, by cause. */
+function changesIn(sides: Pair<Side>, part: Part): ByCause {
+  const loads = both(sides, ({ trial }) => trial.parts[part]);
+  const { scale } = sides[1];
+  const changes = zeros();
+  // DRAM does not follow the clock.
+  if (part === 'memory') return { ...changes, bytes: loads[0].work - scale * loads[1].work };
+
+  // Amounts count as if both kernels spread them as widely as the one that does so best.
+  const shares = loads.map(({ work, amounts }) => (work > 0 ? work / sumOf(amounts) : Infinity));
+  const share = Math.min(...shares);
+  for (const cause of CAUSES) {
+    changes[cause] = share * ((loads[0].amounts[cause] ?? 0) - (loads[1].amounts[cause] ?? 0));
+  }
+  netArithmetic(changes);
+  const uneven = loads[0].work - loads[1].work - sumOf(changes);
+  changes[part === 'dispatch' ? 'dispatch' : 'spread'] += uneven;
+  changes.clock = (1 - scale) * loads[1].work;
+  return changes;
+}
+
+/** Changes against the net one count as far as the part is exposed; the others make up the sum. */
+function shareOut(credit: number, changes: ByCause, exposure: number, saved: ByCause): void {
+  const values = Object.values(changes);
+  const sign = sumOf(changes) < 0 ? -1 : 1;
+  const [along, against] = [sizeTowards(sign, values), sizeTowards(-sign, values)];
+  const factor = along && (Math.abs(credit) + exposure * against) / along;
+  for (const cause of CAUSES) {
+    saved[cause] += changes[cause] * (sign * changes[cause] > 0 ? factor : exposure);
+  }
+}
+
+function spreadOver(amounts: Amounts, cycles: number, into: ByCause): void {
+  const all = sumOf(amounts);
+  for (const cause of CAUSES) into[cause] += all && (cycles * (amounts[cause] ?? 0)) / all;
+}
+
+/** Rounds to whole cycles. Latency takes all that is left of the total. */
+function settle(cycles: ByCause, total: number): void {
+  for (const cause of CAUSES) cycles[cause] = Math.round(cycles[cause]) || 0;
+  cycles.latency = total - (sumOf(cycles) - cycles.latency);
+}
+
+export function totalOf({ cycles, overhead }: Side): number {
+  return Math.round(cycles) + Math.round(overhead);
+}
+
+export function creditsOf(sides: Pair<Side>, steps: readonly Step[]): Credits {
+  const [possible, saved] = [zeros(), zeros()];
+  const [busy, exposed] = [both(sides, zeros), both(sides, zeros)];
+  // A part gets no more credit than its own work changed by. The rest is for the busier parts.
+  let unclaimed = 0;
+  for (const step of steps) {
+    const [before, after] = step.exposed;
+    const changes = changesIn(sides, step.part);
+    const net = sumOf(changes);
+    unclaimed += before - after;
+    const credit = clamp(unclaimed, clamp(net, -after, 0), clamp(net, 0, before));
+    unclaimed -= credit;
+    const work = both(sides, ({ trial, scale }) => scale * trial.parts[step.part].work);
+    shareOut(credit, changes, Math.min(1, (before + after) / (work[0] + work[1])), saved);
+    for (const cause of CAUSES) possible[cause] += changes[cause];
+    for (const [side, { trial }] of sides.entries()) {
+      const { amounts } = trial.parts[step.part];
+      spreadOver(amounts, work[side], busy[side]);
+      spreadOver(amounts, step.exposed[side], exposed[side]);
+    }
+  }
+  for (const [side, each] of sides.entries()) {
+    exposed[side].launch = each.overhead;
+    settle(exposed[side], totalOf(each));
+    for (const cause of CAUSES) busy[side][cause] = Math.round(busy[side][cause]);
+    busy[side].launch = exposed[side].launch;
+    busy[side].latency = exposed[side].latency;
+  }
+  saved.launch = exposed[0].launch - exposed[1].launch;
+  settle(saved, totalOf(sides[0]) - totalOf(sides[1]));
+  return { possible, saved, busy, exposed };
+}

@@ -1,0 +1,85 @@
+// The lines that are most responsible for a cause.
+import type { RanInstruction } from './loads.ts';
+import type { Trial } from './trial.ts';
+import type { Cause, Culprit } from './types.ts';
+import { listed } from './words.ts';
+
+const MOST_LINES = 5;
+const MOST_CITED = 3;
+/** A line with less of its cause than this is not worth naming. */
+const LEAST_SHARE = 0.03;
+
+function weightOf(cause: Cause, instruction: RanInstruction): number {
+  const { role, text, count, cycles, stalls, memory } = instruction;
+  if (cause === 'latency') return memory?.waitCycles ?? 0;
+  if (cause === 'conflicts') return memory?.conflictCycles ?? 0;
+  if (role !== cause) return 0;
+  if (cause === 'bytes') return text.startsWith('s_') ? 0 : (memory?.requests ?? 0);
+  if (cause === 'lds') return count;
+  return text.startsWith('s_waitcnt') ? 0 : cycles + (stalls.dependency ?? 0);
+}
+
+/** The instructions of one line count as one: the first stands for them. */
+export function culpritsOf({ ran }: Trial, cause: Cause): Culprit[] {
+  const lines = new Map<string, { first: RanInstruction; weight: number }>();
+  let all = 0;
+  for (const instruction of ran) {
+    const weight = weightOf(cause, instruction);
+    if (weight === 0) continue;
+    const { launch, source, line, pc } = instruction;
+    const key = source?.line ? `${source.file}:${source.line}` : `${launch}:${line || -pc}`;
+    const entry = lines.get(key) ?? { first: instruction, weight: 0 };
+    entry.weight += weight;
+    lines.set(key, entry);
+    all += weight;
+  }
+  return [...lines.values()]
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, MOST_LINES)
+    .map(({ first: { launch, pc, line, text, source }, weight }) => {
+      return { launch, pc, line, text, source, share: weight / all };
+    });
+}
+
+function mnemonicOf({ text }: Pick<Culprit, 'text'>): string {
+  return text.split(' ')[0].replace(/_(e32|e64|sdwa|dpp)$/, '');
+}
+
+type Placed = Pick<Culprit, 'pc' | 'line' | 'source'>;
+
+/** Such as `lines 25 and 26`, `line 12 of kernel.hip` or `pc 0x1a4`. */
+export function placeOf(lines: readonly Placed[], more = false): string {
+  const say = (noun: string, places: readonly string[]): string => {
+    const items = [...new Set(places), ...(more ? ['others'] : [])];
+    return `${noun}${items.length > 1 && noun === 'line' ? 's' : ''} ${listed(items)}`;
+  };
+  const sorted = (numbers: number[]): number[] => numbers.sort((a, b) => a - b);
+  const file = lines.find(({ source }) => source?.line)?.source?.file;
+  if (file !== undefined) {
+    const own = lines.flatMap(({ source }) => (source?.file === file && source.line) || []);
+    return `${say('line', sorted(own).map(String))} of ${file.replace(/^.*[\\/]/, '')}`;
+  }
+  if (lines.every(({ line }) => line > 0)) {
+    return say('line', sorted(lines.map(({ line }) => line)).map(String));
+  }
+  const addresses = sorted(lines.map(({ pc }) => pc));
+  return say(
+    'pc',
+    addresses.map((pc) => `0x${pc.toString(16)}`),
+  );
+}
+
+/** Such as `v_exp_f16, lines 25 and 26`; empty if there are none. */
+export function cite(culprits: readonly Culprit[]): string {
+  const notable = culprits.filter(({ share }, at) => at === 0 || share >= LEAST_SHARE);
+  const named =
+    notable.length > MOST_CITED && covers(notable) ? notable : notable.slice(0, MOST_CITED);
+  if (named.length === 0) return '';
+  const mnemonics = [...new Set(named.map(mnemonicOf))];
+  const what = mnemonics.length <= MOST_CITED && covers(named) ? `${listed(mnemonics)} at ` : '';
+  return what + placeOf(named, !covers(named));
+}
+
+function covers(culprits: readonly Culprit[]): boolean {
+  return culprits.reduce((sum, { share }) => sum + share, 0) >= 0.9;
+}

@@ -1,0 +1,71 @@
+// Carries marks along a program's registers, forwards or backwards, until nothing changes.
+import { labelTarget } from '../../isa/encoding/print.ts';
+import { actionOf, REGISTER_COUNT, type Usage } from '../../sim/check/usage.ts';
+
+/** A set of bits for each register. */
+export type Marks = Uint8Array;
+
+/** Changes the marks as an instruction does. It is called again whenever they may have grown. */
+export type Transfer = (usage: Usage, marks: Marks, index: number) => void;
+
+/** One more pass is needed for each level of loops that a mark has to cross. */
+const MOST_PASSES = 8;
+/** Calls and returns go to addresses in registers, so they all meet here. */
+const ANYWHERE = -1;
+
+function destinationOf({ instruction }: Usage): number | undefined {
+  const action = actionOf(instruction);
+  return action === 'setPc' || action === 'swapPc' ? ANYWHERE : labelTarget(instruction);
+}
+
+function fallsThrough({ instruction }: Usage): boolean {
+  const { meaning } = instruction.row;
+  if (meaning.kind === 'branch') return meaning.condition !== 'always';
+  return actionOf(instruction) !== 'end' && actionOf(instruction) !== 'setPc';
+}
+
+/** Gives whether `into` grew. */
+function merge(into: Marks, from: Marks): boolean {
+  let grew = false;
+  for (let register = 0; register < REGISTER_COUNT; register++) {
+    grew ||= (from[register] & ~into[register]) !== 0;
+    into[register] |= from[register];
+  }
+  return grew;
+}
+
+/** `code` is in address order. Marks are kept only where jumps land, so memory stays small. */
+export function flow(
+  code: readonly Usage[],
+  direction: 'forwards' | 'backwards',
+  transfer: Transfer,
+): void {
+  const destinations = code.map(destinationOf);
+  const landings = new Map<number | undefined, Marks>();
+  for (const address of destinations) {
+    if (address !== undefined) landings.set(address, new Uint8Array(REGISTER_COUNT));
+  }
+  const landingAt = (index: number): Marks | undefined => {
+    const own = landings.get(code[index].instruction.address);
+    const isEntry = index === 0 || !fallsThrough(code[index - 1]);
+    const isReturn = destinations[index - 1] === ANYWHERE;
+    return own ?? (isEntry || isReturn ? landings.get(ANYWHERE) : undefined);
+  };
+
+  const forwards = direction === 'forwards';
+  for (let pass = 0, grew = true; grew && pass < MOST_PASSES; pass++) {
+    grew = false;
+    const marks = new Uint8Array(REGISTER_COUNT);
+    for (let step = 0; step < code.length; step++) {
+      const index = forwards ? step : code.length - 1 - step;
+      const [landing, jump] = [landingAt(index), landings.get(destinations[index])];
+      const [source, sink] = forwards ? [landing, jump] : [jump, landing];
+      const stops = !fallsThrough(code[index]);
+      if (stops && !forwards) marks.fill(0);
+      if (source) merge(marks, source);
+      transfer(code[index], marks, index);
+      if (sink && merge(sink, marks)) grew = true;
+      if (stops && forwards) marks.fill(0);
+    }
+  }
+}

@@ -1,0 +1,186 @@
+// A gap in a few plain sentences: the verdict, its causes, what was hidden and what remains.
+import { isGfx9 } from '../../isa/targets.ts';
+import { percent, time, whole } from '../numbers.ts';
+import { FLOAT_TYPES } from '../throughput.ts';
+import { issuesOf } from './changes.ts';
+import { cite } from './culprits.ts';
+import { both } from './peel.ts';
+import type { Trial } from './trial.ts';
+import type { Cause, CauseShare, Gap, Pair } from './types.ts';
+import { capitalised, listed, times } from './words.ts';
+
+type Figures = Omit<Gap, 'sentences'>;
+
+interface Story extends Figures {
+  readonly trials: Pair<Trial>;
+  readonly names: Pair<string>;
+}
+
+const MOST_CAUSES = 3;
+/** A cause earns a sentence with this much of the largest one's cycles, and of the time. */
+const LEAST_OF_LARGEST = 0.15;
+const LEAST_OF_TIME = 0.015;
+/** What takes this much of a kernel's time is worth naming. */
+const NOTABLE = 0.08;
+/** Kernels whose operations differ by more than this may not be doing the same job. */
+const SAME_WORK = 1.25;
+
+/** How each cause is named when it gains, and when it loses. */
+const SUBJECTS: Readonly<Record<Cause, Pair<string>>> = {
+  packed: ['packed arithmetic saves', 'more packed arithmetic costs'],
+  unpacked: ['less unpacked fp16 saves', 'unpacked fp16 costs'],
+  wide: ['cheaper arithmetic saves', 'costlier arithmetic adds'],
+  transcendental: ['cheaper transcendentals save', 'transcendentals cost'],
+  conversion: ['less conversion and packing saves', 'conversion and packing cost'],
+  integer: ['cheaper integer work saves', 'integer work and moves cost'],
+  overhead: ['less address and loop overhead saves', 'address and loop overhead costs'],
+  bytes: ['less time moving bytes saves', 'more time moving bytes costs'],
+  lds: ['less LDS traffic saves', 'LDS traffic costs'],
+  conflicts: ['fewer LDS bank conflicts save', 'LDS bank conflicts cost'],
+  latency: ['less exposed latency saves', 'more exposed latency costs'],
+  dispatch: ['dispatching fewer waves saves', 'dispatching more waves costs'],
+  launch: ['less launch overhead saves', 'more launch overhead costs'],
+  spread: ['a better spread over the CUs saves', 'a poorer spread over the CUs costs'],
+  clock: ['a faster clock saves', 'a slower clock costs'],
+};
+
+const bracketed = (text: string): string => text && ` (${text})`;
+
+function shareFor({ causes }: Story, cause: Cause): CauseShare {
+  return causes.find((each) => each.cause === cause) as CauseShare;
+}
+
+function verdictOf({ verdict, speedup, trials, names: [baseline, variant] }: Story): string {
+  const [before, after] = both(trials, ({ report }) => time(report.seconds ?? 0));
+  const claims = {
+    faster: `is ${times(speedup)} as fast as`,
+    tie: 'ties with',
+    slower: `takes ${times(1 / speedup)} as long as`,
+  };
+  return `${variant} ${claims[verdict]} ${baseline}: ${after} against ${before}.`;
+}
+
+/** Unequal work is only remarked on when the outputs differ in size too. */
+function unequalWork({ trials, speedup }: Story): string[] {
+  const [before, after] = both(trials, ({ report: { throughput } }) =>
+    FLOAT_TYPES.reduce((sum, type) => sum + throughput[type].operations, 0),
+  );
+  const sizes = both(trials, ({ outputs }) => outputs.reduce((sum, { count }) => sum + count, 0));
+  const ratio = after / before;
+  const alike = (value: number): boolean => value < SAME_WORK && value > 1 / SAME_WORK;
+  if (!(before > 0 && after > 0) || alike(ratio) || alike(sizes[1] / sizes[0])) return [];
+  return [
+    `The jobs differ in size: it does ${times(ratio)} the floating-point operations, so for each one it is ${times(ratio * speedup)} as fast.`,
+  ];
+}
+
+/** Lines are the variant's, unless the baseline is the one that has the cost. */
+function linesFor({ cause, saved, lines, busy }: CauseShare, names: Pair<string>): string {
+  const gone = saved > 0 && cause !== 'packed' && cause !== 'bytes' && busy[1] < busy[0] / 4;
+  if (!gone) return cite(lines[1]);
+  return lines[0].length > 0 ? `${cite(lines[0])} in ${names[0]}` : '';
+}
+
+function mainCauses({ causes, cycles, speedup, verdict }: Story): CauseShare[] {
+  const sizes = causes.map(({ saved }) => Math.abs(saved));
+  const least = Math.max(
+    LEAST_OF_LARGEST * Math.max(...sizes),
+    LEAST_OF_TIME * Math.max(...cycles),
+  );
+  const sign = verdict === 'tie' || speedup > 1 ? 1 : -1;
+  return causes
+    .filter(({ saved, hidden }) => Math.abs(saved) >= least && !hidden)
+    .sort((a, b) => Math.abs(b.saved) - Math.abs(a.saved))
+    .slice(0, MOST_CAUSES)
+    .sort((a, b) => Math.sign(sign * b.saved) - Math.sign(sign * a.saved));
+}
+
+function causeSentences(story: Story): string[] {
+  return mainCauses(story).map((share, at, all) => {
+    const { cause, saved, change } = share;
+    const turns = at > 0 && Math.sign(saved) !== Math.sign(all[at - 1].saved);
+    const claim = `${turns ? 'but ' : ''}${SUBJECTS[cause][saved > 0 ? 0 : 1]} ${whole(Math.abs(saved))} cycles`;
+    return `${capitalised(claim)}${change && `: ${change}`}${bracketed(linesFor(share, story.names))}.`;
+  });
+}
+
+/** Launch overhead comes before and after a kernel, and so hides nothing in it. */
+function paceSetter({ causes }: Story, but: readonly CauseShare[]): CauseShare {
+  const weight = ({ exposed }: CauseShare): number => exposed[0] + exposed[1];
+  return causes
+    .filter((each) => each.cause !== 'launch' && !but.includes(each))
+    .reduce((most, each) => (weight(each) > weight(most) ? each : most));
+}
+
+function hiddenSentences(story: Story): string[] {
+  const size = ({ busy }: CauseShare): number => Math.abs(busy[0] - busy[1]);
+  const all = story.causes.filter(({ hidden }) => hidden);
+  const [first] = all.filter(({ change }) => change).sort((a, b) => size(b) - size(a));
+  if (!first || size(first) < NOTABLE * Math.abs(story.saved)) return [];
+  const { cause, label } = paceSetter(story, all);
+  const cover = ['packed', 'unpacked', 'wide'].includes(cause) ? 'arithmetic' : label;
+  const behind =
+    cause === 'latency' ? 'waits for memory' : cause === 'bytes' ? 'memory traffic' : cover;
+  return [
+    `The change in ${first.label} (${first.change}) counts for next to nothing, because it is hidden behind ${behind}.`,
+  ];
+}
+
+function packingSentences(story: Story): string[] {
+  const [, variant] = story.trials;
+  const { device, throughput } = variant.report;
+  const unpacked = issuesOf('unpacked')(variant);
+  if (unpacked === 0 || unpacked < issuesOf('packed', 'wide')(variant)) return [];
+  if (issuesOf('wide', 'packed')(story.trials[0]) === 0) return [];
+  const share = throughput.f16.packedShare;
+  const lines = bracketed(cite(shareFor(story, 'unpacked').lines[1]));
+  const fact = isGfx9(device.target)
+    ? `${share === 0 ? 'None' : `Only ${percent(share)}`} of its fp16 is packed`
+    : `${device.target} has no packed math`;
+  return [`${fact}, and unpacked fp16 runs no faster than fp32${lines}.`];
+}
+
+function describeCost({ cause, label, lines }: CauseShare, { memoryLimit }: Trial): string {
+  const cited = cite(lines[1]);
+  if (cause === 'bytes') return `moving bytes, limited by ${memoryLimit}${bracketed(cited)}`;
+  if (cause === 'transcendental') return `${label}, which are never packed${bracketed(cited)}`;
+  return label + bracketed(cause === 'latency' && cited ? `waiting for ${cited}` : cited);
+}
+
+/** Where the variant's time goes, apart from what the sentences before have dealt with. */
+function remainderSentences(story: Story): string[] {
+  const { causes, cycles, trials, verdict } = story;
+  const told = new Set(mainCauses(story).map(({ cause }) => cause));
+  if (packingSentences(story).length > 0) told.add('unpacked');
+  if (verdict !== 'slower') told.delete('bytes');
+  const shareOf = ({ exposed }: CauseShare): number => exposed[1] / cycles[1];
+  const costs = causes
+    .filter((each) => each.cause !== 'launch' && !told.has(each.cause))
+    .filter((each) => shareOf(each) >= (each.cause === 'conversion' ? NOTABLE : 2 * NOTABLE))
+    .sort((a, b) => shareOf(b) - shareOf(a))
+    .slice(0, 2)
+    .map((each) => `${percent(shareOf(each))} on ${describeCost(each, trials[1])}`);
+  const spending = costs.length > 0 ? [`Of its time, it spends ${listed(costs)}.`] : [];
+
+  const launch = shareFor(story, 'launch');
+  const [before, after] = [cycles[0] - launch.exposed[0], cycles[1] - launch.exposed[1]];
+  const matters =
+    story.mainCause === 'launch' || Math.abs(before / after / story.speedup - 1) > 0.03;
+  if (!matters || shareOf(launch) < NOTABLE) return spending;
+  const overhead = `Launch overhead is ${percent(shareOf(launch))} of its time: without that, it would be ${times(before / after)} as fast.`;
+  return shareOf(launch) > 0.5 ? [overhead] : [...spending, overhead];
+}
+
+export function sentencesOf(figures: Figures, trials: Pair<Trial>, names: Pair<string>): string[] {
+  const story = { ...figures, trials, names };
+  const failed = names.filter((_, side) => !trials[side].report.ok);
+  return [
+    verdictOf(story),
+    ...(failed.length > 0 ? [`${listed(failed)} failed a check, so this may mean little.`] : []),
+    ...unequalWork(story),
+    ...causeSentences(story),
+    ...packingSentences(story),
+    ...remainderSentences(story),
+    ...hiddenSentences(story),
+  ];
+}
