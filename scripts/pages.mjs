@@ -57,8 +57,30 @@ async function reportTemplate() {
   });
 }
 
+/** The page calls this function's text in a worker, which a script's address cannot start from a disk. */
+function simulatorScript() {
+  return bundle('worker.ts', {
+    banner: { js: 'function wave64Simulator() {' },
+    footer: { js: '}' },
+  });
+}
+
 export async function buildPages(folder) {
-  const files = { 'report.html': await reportTemplate() };
+  const report = reportTemplate();
+  const files = {
+    'report.html': report,
+    'simulator.js': simulatorScript(),
+    'workbench.css': bundle('style/workbench.css'),
+    'workbench.js': report.then((text) =>
+      bundle('main.tsx', { define: { REPORT_TEMPLATE: JSON.stringify(text) } }),
+    ),
+    'index.html': page({
+      policy:
+        "style-src 'self' 'unsafe-inline'; script-src 'self' 'wasm-unsafe-eval'; worker-src blob:",
+      head: '<link rel="stylesheet" href="workbench.css">',
+      body: '<script src="simulator.js"></script>\n<script src="workbench.js"></script>',
+    }),
+  };
   mkdirSync(folder, { recursive: true });
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), await text);
 }

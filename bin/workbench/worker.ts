@@ -1,5 +1,5 @@
 // The simulator's thread.
-import { engine, InputError } from '../library.ts';
+import { engine, InputError, type Progress } from '../library.ts';
 import type { Answer, Question } from './app/remote.ts';
 
 const PROGRESS_EVERY_MS = 80;
@@ -7,13 +7,13 @@ const PROGRESS_EVERY_MS = 80;
 self.onmessage = async ({ data: { id, method, request } }: MessageEvent<Question>) => {
   const answer = (content: Omit<Answer, 'id'>): void => self.postMessage({ id, ...content });
   let toldAt = 0;
-  const progress = (share: number): void => {
-    if (Date.now() - toldAt < PROGRESS_EVERY_MS) return;
+  const tell = (progress: Progress): void => {
+    if (!progress.runs && Date.now() - toldAt < PROGRESS_EVERY_MS) return;
     toldAt = Date.now();
-    answer({ share });
+    answer({ progress });
   };
   try {
-    answer({ result: await engine[method](request as never, progress) });
+    answer({ result: await engine[method](request as never, tell) });
   } catch (error) {
     const bug = { message: String(error), hint: 'this is a bug in wave64' };
     answer({ problems: error instanceof InputError ? error.diagnostics : [bug] });

@@ -24,10 +24,10 @@ export interface StateGroup {
 /** No more than there are colours that everyone can tell apart. */
 export const STATE_GROUPS = [
   { name: 'vector', title: 'vector ALU', symbol: 'V', states: ['vector'] },
-  { name: 'scalar', title: 'scalar or branch', symbol: 'S', states: ['scalar'] },
+  { name: 'scalar', title: 'scalar', symbol: 'S', states: ['scalar'] },
   { name: 'memory', title: 'memory issue', symbol: 'M', states: ['memory'] },
-  { name: 'vmcnt', title: 'waits for memory', symbol: '=', states: ['vmcnt', 'drain'] },
-  { name: 'lgkmcnt', title: 'waits for LDS or scalar', symbol: '-', states: ['lgkmcnt'] },
+  { name: 'vmcnt', title: 'memory wait', symbol: '=', states: ['vmcnt', 'drain'] },
+  { name: 'lgkmcnt', title: 'LDS or scalar wait', symbol: '-', states: ['lgkmcnt'] },
   { name: 'barrier', title: 'barrier', symbol: '|', states: ['barrier'] },
   { name: 'fetch', title: 'fetch or delay', symbol: ':', states: ['start', 'fetch', 'dependency'] },
   { name: 'busy', title: 'waits its turn', symbol: '.', states: ['arbitration', 'busy'] },

@@ -8,11 +8,11 @@ import { findSample, type Sample } from '../../../kernels/samples/index.ts';
 import { type DataFile, fileInMemory } from '../../../sim/data/file.ts';
 import type { Job } from '../../../sim/job.ts';
 import { numericDefines } from '../../../sim/launch/defines.ts';
-import { readLaunchFile } from '../../../sim/launch/read.ts';
+import { type LaunchPlan, readLaunchFile } from '../../../sim/launch/read.ts';
+import type { Device } from '../../../sim/timing/device.ts';
 import { fromBase64 } from '../../../traces/export/page.ts';
 import { guessLaunchFile } from './guess-launch.ts';
-
-export const LAUNCH_FILE = 'launch.json';
+import { type LabWork, taskRunOf } from './labs.ts';
 
 export interface Draft {
   readonly name: string;
@@ -20,14 +20,21 @@ export interface Draft {
   readonly code?: string;
   /** A code object, in base64. */
   readonly object?: string;
-  /** The sample whose inputs and expected results it has. */
+  /** Unless there is a `launch`, it has this sample's inputs and expected results. */
   readonly sample?: { readonly name: string; readonly size?: number };
-  /** Or the text of a launch file, and in base64 the data files that it names. */
+  /** A launch file, which is guessed if absent, and in base64 the data files that it names. */
   readonly launch?: string;
   readonly files?: readonly { readonly name: string; readonly bytes: string }[];
+  /** Or else, `name` is one of this lab's files, which runs on its task's first case. */
+  readonly lab?: Omit<LabWork, 'student'>;
 }
 
-export function sampleOf(name: string): Sample {
+/** For messages. */
+export function launchFileOf({ name }: Draft): string {
+  return `${name}'s launch file`;
+}
+
+function sampleOf(name: string): Sample {
   const sample = findSample(name);
   if (!sample) throw new InputError(`there is no sample named ${name}`);
   return sample;
@@ -39,14 +46,12 @@ function programOf(draft: Draft, target?: Target, defines?: Record<string, numbe
 }
 
 /** What the editor shows: for a code object, its disassembly. */
-export function codeOf(draft: Draft, target: Target | undefined): string {
+function codeOf(draft: Draft, target: Target | undefined): string {
   if (draft.object !== undefined) return listing(programOf(draft, target)).join('\n');
   if (draft.code !== undefined || !draft.sample) return draft.code ?? '';
-  return sampleOf(draft.sample.name).source({ size: draft.sample.size, target });
-}
-
-export function guessLaunch(draft: Draft, target: Target | undefined): string {
-  return guessLaunchFile(programOf(draft, target));
+  const source = sampleOf(draft.sample.name).source({ size: draft.sample.size, target });
+  // The editor is too narrow for comments in a column of their own.
+  return source.replace(/(?<=\S) {3,};/g, '  ;');
 }
 
 /** So that the expected results follow a change to a line such as `.set DEPTH, 8`. */
@@ -63,27 +68,53 @@ function openDropped({ files = [] }: Draft, path: string): DataFile {
   throw new InputError({ message: `there is no file ${path}`, hint: 'drop it on the page' });
 }
 
-export async function jobOf(draft: Draft, target: Target | undefined): Promise<Job> {
-  const { name, sample, code = '', launch = '' } = draft;
-  if (sample) {
-    const recipe = sampleOf(sample.name);
-    const program = programOf(draft, target);
-    const job = recipe.job({ size: sample.size, defines: constantsIn(code, recipe) });
-    return { ...job, name, program };
+function planOf(draft: Draft, launch: string): Promise<LaunchPlan> {
+  return readLaunchFile(launch, launchFileOf(draft), (path) => openDropped(draft, path));
+}
+
+/** Only a lab brings a device of its own. */
+export async function jobOf(
+  draft: Draft,
+  target: Target | undefined,
+): Promise<{ job: Job; device?: Device }> {
+  const { name, sample, code = '', launch, lab } = draft;
+  if (lab) {
+    const run = taskRunOf(lab, name);
+    if (!run) throw new InputError(`there is nothing to run in ${name}`);
+    return { ...run, job: { ...run.job, name } };
   }
-  const plan = await readLaunchFile(launch, LAUNCH_FILE, (path) => openDropped(draft, path));
-  return { ...plan, name, program: programOf(draft, target, numericDefines(plan.defines)) };
+  if (launch !== undefined) {
+    const plan = await planOf(draft, launch);
+    return {
+      job: { ...plan, name, program: programOf(draft, target, numericDefines(plan.defines)) },
+    };
+  }
+  const program = programOf(draft, target);
+  if (!sample)
+    return { job: { ...(await planOf(draft, guessLaunchFile(program))), name, program } };
+  const recipe = sampleOf(sample.name);
+  const job = recipe.job({ size: sample.size, defines: constantsIn(code, recipe) });
+  return { job: { ...job, name, program } };
 }
 
 export interface Problem extends Diagnostic {
   readonly severity: 'error' | 'warning';
 }
 
-/** What is wrong with the code and the launch file, as far as shows without running them. */
-export async function problemsOf(draft: Draft, target: Target | undefined): Promise<Problem[]> {
-  const problems: Problem[] = [];
+export interface Inspection {
+  /** What is wrong with the code and the launch file, as far as shows without running them. */
+  readonly problems: readonly Problem[];
+  /** For a draft that has no text of its own. */
+  readonly code?: string;
+  /** A guess, if the code assembles. */
+  readonly launch?: string;
+}
+
+export async function inspect(draft: Draft, target: Target | undefined): Promise<Inspection> {
+  const { name, launch, lab } = draft;
+  const problems = new Map<string, Problem>();
   const note = (severity: Problem['severity'], found: readonly Diagnostic[]): void => {
-    problems.push(...found.map((problem) => ({ ...problem, severity })));
+    for (const problem of found) problems.set(JSON.stringify(problem), { ...problem, severity });
   };
   const attempt = async <T>(action: () => T | Promise<T>): Promise<T | undefined> => {
     try {
@@ -93,11 +124,16 @@ export async function problemsOf(draft: Draft, target: Target | undefined): Prom
       note('error', error.diagnostics);
     }
   };
-  const defines = await attempt(async () => {
-    if (draft.launch === undefined) return undefined;
-    const plan = await readLaunchFile(draft.launch, LAUNCH_FILE, (at) => openDropped(draft, at));
-    return numericDefines(plan.defines);
-  });
-  await attempt(() => note('warning', programOf(draft, target, defines).warnings));
-  return problems;
+  if (lab) {
+    await attempt(() => taskRunOf(lab, name));
+    return { problems: [...problems.values()] };
+  }
+  const defines =
+    launch === undefined
+      ? undefined
+      : await attempt(async () => numericDefines((await planOf(draft, launch)).defines));
+  const code = draft.code === undefined ? await attempt(() => codeOf(draft, target)) : undefined;
+  const program = await attempt(() => programOf(draft, target, defines));
+  note('warning', program?.warnings ?? []);
+  return { problems: [...problems.values()], code, launch: program && guessLaunchFile(program) };
 }

@@ -8,8 +8,17 @@ import { builtinDevice, DEVICES, defaultDevice } from '../../../sim/timing/devic
 import { SCHEDULER_NAMES } from '../../../sim/timing/options.ts';
 import { PARAMETER_NAMES, PARAMETERS } from '../../../sim/timing/parameters.ts';
 import { WHAT_IFS } from '../../../traces/what-ifs.ts';
-import { codeOf, type Draft, guessLaunch, type Problem, problemsOf } from './drafts.ts';
-import { type Machine, record, replayWave, targetOf } from './runs.ts';
+import { type Draft, type Inspection, inspect } from './drafts.ts';
+import {
+  checkLab,
+  type LabEntry,
+  labOutline,
+  listLabs,
+  readSubmission,
+  startLab,
+  writeSubmission,
+} from './labs.ts';
+import { type Machine, record, replayWave, runAll, targetOf } from './runs.ts';
 
 export interface Catalogue {
   readonly samples: readonly { name: string; summary: string; unit: string; defaultSize: number }[];
@@ -18,6 +27,7 @@ export interface Catalogue {
   readonly parameters: readonly { name: string; unit: string; description: string }[];
   readonly schedulers: readonly string[];
   readonly whatIfs: readonly string[];
+  readonly labs: readonly LabEntry[];
 }
 
 export interface InstructionHelp extends Omit<ReferenceEntry, 'operands'> {
@@ -48,6 +58,7 @@ function catalogue(): Catalogue {
     parameters: PARAMETER_NAMES.map((name) => ({ name, ...PARAMETERS[name] })),
     schedulers: SCHEDULER_NAMES,
     whatIfs: WHAT_IFS,
+    labs: listLabs(),
   };
 }
 
@@ -78,11 +89,15 @@ export const engine = {
   catalogue,
   help,
   mnemonics,
+  inspect: ({ draft, machine }: Edit): Promise<Inspection> => inspect(draft, targetOf(machine)),
+  runAll,
   record,
   replayWave,
-  code: ({ draft, machine }: Edit): string => codeOf(draft, targetOf(machine)),
-  guessLaunch: ({ draft, machine }: Edit): string => guessLaunch(draft, targetOf(machine)),
-  problems: ({ draft, machine }: Edit): Promise<Problem[]> => problemsOf(draft, targetOf(machine)),
+  labOutline,
+  startLab,
+  checkLab,
+  readSubmission,
+  writeSubmission,
 };
 
 export type Engine = typeof engine;

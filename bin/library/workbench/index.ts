@@ -2,6 +2,7 @@
 export type { Diagnostic } from '../../../isa/errors.ts';
 export { decodeText } from '../../../isa/syntax/text.ts';
 export { LANES } from '../../../isa/targets.ts';
+export type { LabResult } from '../../../kernels/labs/result.ts';
 export type { StallReason } from '../../../sim/execute/sink.ts';
 export { type Device, LINE_BYTES } from '../../../sim/timing/device.ts';
 export { compareReports, longestLaunch } from '../../../traces/comparison.ts';
@@ -12,10 +13,16 @@ export {
   decodeTrace,
   encodeTrace,
   isGzip,
+  LARGEST_TRACE,
   type Trace,
   unpack,
 } from '../../../traces/export/saved-trace.ts';
-export { costOf, type InstructionReport, type Stalls } from '../../../traces/instructions.ts';
+export {
+  addStalls,
+  costOf,
+  type InstructionReport,
+  type Stalls,
+} from '../../../traces/instructions.ts';
 export { isTimed, type LaunchReport, type Timed } from '../../../traces/launch-report.ts';
 export { LEVELS } from '../../../traces/profile.ts';
 export { formatWord, type RegisterFormat, type RegisterValue } from '../../../traces/registers.ts';
@@ -50,6 +57,7 @@ export {
   whole,
 } from '../../view/numbers.ts';
 export { ranked, STALL_MEANINGS } from '../../view/stalls.ts';
-export { type Draft, LAUNCH_FILE, type Problem } from './drafts.ts';
+export { type Draft, type Inspection, launchFileOf, type Problem } from './drafts.ts';
 export { type Catalogue, type Engine, engine, type InstructionHelp } from './engine.ts';
-export type { Machine } from './runs.ts';
+export type { LabOutline, LabWork } from './labs.ts';
+export type { Machine, Progress, RunRequest } from './runs.ts';

@@ -2,8 +2,10 @@
 import type { Target } from '../../../isa/targets.ts';
 import { loadCheckers } from '../../../sim/checkers.ts';
 import type { Job } from '../../../sim/job.ts';
+import type { Device } from '../../../sim/timing/device.ts';
 import { defaultDevice, findDevice, withOverrides } from '../../../sim/timing/devices.ts';
 import { SCHEDULER_NAMES, type SchedulerName } from '../../../sim/timing/options.ts';
+import type { Explanation } from '../../../traces/explain/index.ts';
 import { checkFollow, Simulation, type SimulationOptions } from '../../../traces/simulation.ts';
 import {
   checkFilter,
@@ -29,8 +31,20 @@ export interface Machine {
   readonly check?: boolean;
 }
 
-/** Hears the share that is done, from 0 to 1. */
-export type Progress = (share: number) => void;
+export interface RunRequest {
+  /** The first is the baseline of the others. */
+  readonly drafts: readonly Draft[];
+  readonly machine: Machine;
+}
+
+export interface Progress {
+  /** From 0 to 1. */
+  readonly share?: number;
+  /** Comes once, as soon as every draft has run. */
+  readonly runs?: readonly Recording[];
+}
+
+type Tell = (progress: Progress) => void;
 
 const INSTRUCTIONS_AT_ONCE = 50_000;
 
@@ -38,24 +52,28 @@ export function targetOf({ device }: Machine): Target | undefined {
   return device === undefined ? undefined : findDevice(device).target;
 }
 
-export async function prepare(draft: Draft, machine: Machine) {
+async function prepare(
+  draft: Draft,
+  machine: Machine,
+): Promise<{ job: Job; options: SimulationOptions & { device: Device } }> {
   const { set = {}, scheduler, whatIf = [] } = machine;
   checkNames('scheduler', scheduler ? [scheduler] : [], SCHEDULER_NAMES);
   checkNames('what-if', whatIf, WHAT_IFS);
-  const job: Job = await jobOf(draft, targetOf(machine));
-  const board = machine.device ? findDevice(machine.device) : defaultDevice(job.program.target);
+  const { job, device } = await jobOf(draft, targetOf(machine));
+  const board =
+    device ?? (machine.device ? findDevice(machine.device) : defaultDevice(job.program.target));
   const options = {
     device: withOverrides(board, set),
     timing: { scheduler: scheduler as SchedulerName | undefined },
     whatIf: whatIf as readonly WhatIf[],
     trackProgress: true,
-  } satisfies SimulationOptions;
+  };
   return { job, options };
 }
 
 export async function record(
   { draft, machine, filter = {} }: { draft: Draft; machine: Machine; filter?: RecordingFilter },
-  progress: Progress,
+  tell: Tell,
 ): Promise<Recording> {
   const { job, options } = await prepare(draft, machine);
   const recorder = new RunRecorder(job.launches.length, filter);
@@ -63,14 +81,24 @@ export async function record(
   const { sinks } = recorder;
   const simulation = new Simulation(job, { ...options, checkers, sinks, profile: true });
   checkFilter(filter, job, options.device);
-  while (!simulation.run.advance(INSTRUCTIONS_AT_ONCE)) progress(simulation.run.progress);
+  while (!simulation.run.advance(INSTRUCTIONS_AT_ONCE)) tell({ share: simulation.run.progress });
   return recorder.recording(simulation.outcome().report);
+}
+
+export async function runAll(
+  { drafts, machine }: RunRequest,
+  tell: Tell,
+): Promise<Explanation | undefined> {
+  const runs: Recording[] = [];
+  for (const draft of drafts) runs.push(await record({ draft, machine }, tell));
+  tell({ runs });
+  return undefined;
 }
 
 /** Runs only as far as it takes to record the wave. */
 export async function replayWave(
   request: SteppingOptions & { draft: Draft; machine: Machine; launch: number },
-  progress: Progress,
+  tell: Tell,
 ): Promise<Stepping | undefined> {
   const { job, options } = await prepare(request.draft, request.machine);
   checkFollow(job, request);
@@ -79,6 +107,6 @@ export async function replayWave(
     ...options,
     sinks: (entry) => (entry === request.launch ? recorder.sinks : []),
   });
-  while (!run.advance(INSTRUCTIONS_AT_ONCE) && !recorder.isFull) progress(run.progress);
+  while (!run.advance(INSTRUCTIONS_AT_ONCE) && !recorder.isFull) tell({ share: run.progress });
   return recorder.stepping();
 }

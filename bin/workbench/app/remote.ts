@@ -1,5 +1,5 @@
 // Calls the simulator in a Web Worker.
-import { type Diagnostic, type Engine, InputError } from '../../library.ts';
+import { type Diagnostic, type Engine, InputError, type Progress } from '../../library.ts';
 
 /** Defined by simulator.js. A worker made from its text starts from a file:// page too. */
 declare const wave64Simulator: () => void;
@@ -12,7 +12,7 @@ export interface Question {
 
 export interface Answer {
   readonly id: number;
-  readonly share?: number;
+  readonly progress?: Progress;
   readonly result?: unknown;
   readonly problems?: readonly Diagnostic[];
 }
@@ -20,7 +20,7 @@ export interface Answer {
 interface Pending {
   resolve(result: never): void;
   reject(error: Error): void;
-  onProgress?(share: number): void;
+  onProgress?(progress: Progress): void;
 }
 
 /** What a call rejects with when it is stopped. */
@@ -36,7 +36,7 @@ export class Remote {
   call<Method extends keyof Engine>(
     method: Method,
     request: Parameters<Engine[Method]>[0],
-    onProgress?: (share: number) => void,
+    onProgress?: (progress: Progress) => void,
   ): Promise<Awaited<ReturnType<Engine[Method]>>> {
     this.worker ??= this.start();
     const id = this.nextId++;
@@ -59,9 +59,9 @@ export class Remote {
     const worker = new Worker(scriptUrl);
     worker.onerror = ({ message = 'it could not start' }) =>
       this.stop(new InputError(`the simulator failed: ${message}`));
-    worker.onmessage = ({ data: { id, share, result, problems } }: MessageEvent<Answer>) => {
+    worker.onmessage = ({ data: { id, progress, result, problems } }: MessageEvent<Answer>) => {
       const pending = this.pending.get(id);
-      if (share !== undefined) return pending?.onProgress?.(share);
+      if (progress) return pending?.onProgress?.(progress);
       this.pending.delete(id);
       if (problems) pending?.reject(new InputError(problems));
       else pending?.resolve(result as never);

@@ -20,7 +20,7 @@ export function groupOf(state: (typeof STATES)[number]): number {
 /** The report does not name an instruction's unit, but its mnemonic does. */
 function issueGroupOf({ text, memory }: InstructionReport): number {
   if (memory) return groupOf('memory');
-  return groupOf(text.startsWith('v_') ? 'vector' : 'scalar');
+  return groupOf(/\bv_/.test(text) ? 'vector' : 'scalar');
 }
 
 /** Wave-cycles for each of `STATE_GROUPS`. */

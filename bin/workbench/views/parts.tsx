@@ -183,13 +183,17 @@ export function Menu({ id, label, broad, children }: MenuProps): JSX.Element {
   );
 }
 
-export function MenuItem(props: { title: string; note: string; onChoose(): void }): JSX.Element {
-  const choose = ({ currentTarget }: MouseEvent): void => {
-    (currentTarget as HTMLElement).closest<HTMLElement>('[popover]')?.hidePopover();
-    props.onChoose();
+export function closeMenu({ currentTarget }: MouseEvent): void {
+  (currentTarget as HTMLElement).closest<HTMLElement>('[popover]')?.hidePopover();
+}
+
+export function MenuItem(props: { title: string; note: string; onChoose?(): void }): JSX.Element {
+  const choose = (event: MouseEvent): void => {
+    closeMenu(event);
+    props.onChoose?.();
   };
   return (
-    <button type="button" class="item" onClick={choose}>
+    <button type="button" class="item" disabled={!props.onChoose} onClick={choose}>
       {props.title} <small>{props.note}</small>
     </button>
   );

@@ -11,12 +11,11 @@ import {
   time,
   whole,
 } from '../../../library.ts';
-import { Legend, mostCostOf } from '../cost.tsx';
-import { Listing } from '../listing.tsx';
 import { Card, describeMachine, Letter, Meter, Tabs } from '../parts.tsx';
-import { colourOf, isExplaining, letterOf, showInstruction } from '../state.ts';
+import { colourOf, isExplaining, letterOf } from '../state.ts';
 import { OccupancyCard } from '../summary/occupancy.tsx';
 import { RooflineCard } from '../summary/roofline.tsx';
+import { Listings } from './listings.tsx';
 import { PriceCard } from './price.tsx';
 import { Waterfall } from './waterfall.tsx';
 
@@ -57,48 +56,6 @@ function Table({ reports }: { reports: readonly Report[] }): JSX.Element {
         })}
       </table>
     </section>
-  );
-}
-
-function Listings({
-  reports,
-  sides,
-}: {
-  reports: readonly Report[];
-  sides: readonly number[];
-}): JSX.Element {
-  const [selected, setSelected] = useState<Readonly<Record<number, number | undefined>>>({});
-  const launches = sides.map((side) => longestLaunch(reports[side]));
-  const most = Math.max(...launches.map(mostCostOf));
-  return (
-    <Card title="Listings" note="bars on one scale" wide>
-      <Legend />
-      <div class="pair">
-        {sides.map((side, at) => {
-          const { name, launches: all } = reports[side];
-          const pc = selected[side];
-          const show = (): void => showInstruction(side, all.indexOf(launches[at]), pc);
-          return (
-            <div key={side} class="column">
-              <h3 class="line-up">
-                <Letter index={side} /> <span class="fill">{name}</span>
-                <button type="button" class="link" onClick={show}>
-                  Details
-                </button>
-              </h3>
-              <Listing
-                launch={launches[at]}
-                label={`The listing of ${name}`}
-                kind="brief"
-                most={most}
-                selected={pc}
-                onSelect={(chosen) => setSelected({ ...selected, [side]: chosen })}
-              />
-            </div>
-          );
-        })}
-      </div>
-    </Card>
   );
 }
 
@@ -153,7 +110,7 @@ export function CompareView({ runs, explanation }: Trace): JSX.Element {
         </Card>
       )}
       {all.every(({ launch }) => launch.instructions) && (
-        <Listings reports={reports} sides={[0, variant]} />
+        <Listings reports={reports} variant={variant} />
       )}
     </div>
   );

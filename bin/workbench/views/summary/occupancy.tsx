@@ -23,7 +23,7 @@ function Slots({ side, launch, device }: Placed): JSX.Element {
   );
 }
 
-function describe({ launch: { occupancy, resources } }: Placed): string {
+function describe({ launch: { occupancy, resources } }: Placed): string[] {
   const { wavesPerSimd, limiter, next } = occupancy;
   const { vgprs, sgprs, ldsBytes, scratchBytes } = resources;
   const uses = [
@@ -33,7 +33,7 @@ function describe({ launch: { occupancy, resources } }: Placed): string {
     scratchBytes > 0 && `${bytes(scratchBytes)} of scratch`,
   ].filter(Boolean);
   const room = `Room for ${wavesPerSimd}, limited by ${LIMITER_NAMES[limiter]}.`;
-  return `${room} Uses ${uses.join(', ')}.${next ? ` ${next.advice}.` : ''}`;
+  return [room, `Uses ${uses.join(', ')}.`, ...(next ? [`${next.advice}.`] : [])];
 }
 
 export function OccupancyCard({ of }: { of: readonly Placed[] }): JSX.Element {
@@ -50,7 +50,11 @@ export function OccupancyCard({ of }: { of: readonly Placed[] }): JSX.Element {
               </span>
             )}
           </div>
-          <p class="muted">{describe(each)}</p>
+          {describe(each).map((line) => (
+            <p key={line} class="muted">
+              {line}
+            </p>
+          ))}
         </div>
       ))}
     </Card>

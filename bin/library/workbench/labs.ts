@@ -1,0 +1,87 @@
+// The labs, as plain data for the page.
+import { InputError } from '../../../isa/errors.ts';
+import * as labs from '../../../kernels/labs/index.ts';
+import { ANSWERS_FILE } from '../../../kernels/labs/work.ts';
+import { checkNames } from '../names.ts';
+
+export interface LabWork {
+  readonly name: string;
+  /** Empty until the lab is started. */
+  readonly student: string;
+  readonly files: Readonly<Record<string, string>>;
+}
+
+export interface LabEntry extends Pick<labs.Lab, 'name' | 'title' | 'summary'> {
+  readonly isKernelLab: boolean;
+}
+
+export interface LabOutline {
+  /** Markdown. */
+  readonly handout: string;
+  /** The files that can be run. */
+  readonly taskFiles: readonly string[];
+}
+
+function labOf(name: string): labs.Lab {
+  checkNames(
+    'lab',
+    [name],
+    labs.LABS.map((each) => each.name),
+  );
+  const lab = labs.findLab(name) as labs.Lab;
+  if (labs.isKernelLab(lab)) return lab;
+  const hint = `wave64 lab start ${name} DIR`;
+  throw new InputError({ message: `the lab ${name} runs only on the command line`, hint });
+}
+
+function mapOf(files: LabWork['files']): labs.Files {
+  return new Map(Object.entries(files));
+}
+
+export function listLabs(): LabEntry[] {
+  return labs.LABS.map((lab) => {
+    const { name, title, summary } = lab;
+    return { name, title, summary, isKernelLab: labs.isKernelLab(lab) };
+  });
+}
+
+export function labOutline(name: string): LabOutline {
+  const { handout, tasks } = labOf(name);
+  return { handout, taskFiles: tasks.map(labs.fileOf) };
+}
+
+/** The run that a file's budgets are for; nothing for a file that is no task's. */
+export function taskRunOf(
+  { name, files }: Omit<LabWork, 'student'>,
+  file: string,
+): ReturnType<typeof labs.timedRunOf> | undefined {
+  const lab = labOf(name);
+  const task = lab.tasks.find((each) => labs.fileOf(each) === file);
+  return task && labs.timedRunOf(lab, task, mapOf(files));
+}
+
+function withStarter({ name, student, files }: LabWork): LabWork {
+  const starter = Object.fromEntries(labs.starterFiles(labOf(name), student));
+  return { name, student, files: { ...starter, ...files } };
+}
+
+/** Keeps the files that there are, except answers to another student's questions. */
+export function startLab({ as, ...work }: LabWork & { as: string }): LabWork {
+  const student = labs.studentName(as);
+  const { [ANSWERS_FILE]: _answers, ...others } = work.files;
+  return withStarter({ ...work, student, files: student === work.student ? work.files : others });
+}
+
+export function checkLab({ name, student, files }: LabWork): Promise<labs.LabResult> {
+  return labs.checkLab(labOf(name), student, mapOf(files));
+}
+
+export function writeSubmission({ name, student, files }: LabWork): { name: string; text: string } {
+  const submission = { lab: name, student, files: mapOf(files) };
+  return { name: labs.submissionFileName(submission), text: labs.writeSubmission(submission) };
+}
+
+export function readSubmission({ file, text }: { file: string; text: string }): LabWork {
+  const { lab, student, files = [] } = labs.readSubmission(text, file);
+  return withStarter({ name: lab, student, files: Object.fromEntries(files) });
+}

@@ -1,0 +1,57 @@
+// What the simulator is busy with, and what the page has to tell.
+import { signal } from '@preact/signals';
+import { type Diagnostic, InputError } from '../../library.ts';
+import { type Remote, Stopped } from './remote.ts';
+
+export interface Activity {
+  readonly remote: Remote;
+  readonly title: string;
+  /** Absent until it is known. */
+  readonly share?: number;
+}
+
+export interface Notice {
+  readonly isBad?: boolean;
+  readonly lines: readonly Diagnostic[];
+}
+
+export const activities = signal<readonly Activity[]>([]);
+export const notice = signal<Notice | undefined>(undefined);
+
+export function tell(message: string): void {
+  notice.value = { lines: [{ message }] };
+}
+
+/** Shows what went wrong, if anything does, and then gives nothing. */
+export async function attempt<T>(action: () => T | Promise<T>): Promise<T | undefined> {
+  try {
+    return await action();
+  } catch (error) {
+    if (error instanceof Stopped) return undefined;
+    const lines = error instanceof InputError ? error.diagnostics : [{ message: String(error) }];
+    notice.value = { isBad: true, lines };
+  }
+}
+
+/** Does one thing on a worker, in place of whatever that was doing, with its progress shown. */
+export async function perform<T>(
+  remote: Remote,
+  title: string,
+  action: (update: (changes: Partial<Activity>) => void) => Promise<T>,
+): Promise<T | undefined> {
+  remote.stop();
+  let current: Activity = { remote, title };
+  activities.value = [...activities.value, current];
+  const update = (changes: Partial<Activity>): void => {
+    const before = current;
+    current = { ...before, ...changes };
+    activities.value = activities.value.map((each) => (each === before ? current : each));
+  };
+  const result = await attempt(() => action(update));
+  activities.value = activities.value.filter((each) => each !== current);
+  return result;
+}
+
+export function stopAll(): void {
+  for (const { remote } of activities.value) remote.stop();
+}

@@ -1,0 +1,50 @@
+import { download } from '../../views/parts.tsx';
+import { view } from '../../views/state.ts';
+import { perform, tell } from '../activity.ts';
+import { openLab } from '../opening.ts';
+import { assistant, Remote } from '../remote.ts';
+import { clearTrace, runWork } from '../runner.ts';
+import { changeLab, type OpenLab, work } from '../work.ts';
+import { labOutline, labPage, labResult } from './state.ts';
+
+const checker = new Remote();
+
+function isTask(file: string): boolean {
+  return labOutline.value?.taskFiles.includes(file) ?? false;
+}
+
+/** Keeps any work, but for the answers, since each student has other questions. */
+export async function startAs(lab: OpenLab, student: string): Promise<void> {
+  const started = await assistant.call('startLab', { ...lab, as: student });
+  await openLab(lab.name, { ...lab, ...started, file: lab.file || Object.keys(started.files)[0] });
+}
+
+export async function checkLab(): Promise<void> {
+  const lab = work.value.lab as OpenLab;
+  const result = await perform(checker, 'Checking', () => checker.call('checkLab', lab));
+  if (!result || work.value.lab?.name !== lab.name) return;
+  labResult.value = { ...result, files: lab.files };
+  labPage.value = 'marks';
+  view.value = 'lab';
+}
+
+export function traceLabFile(): void {
+  const { file } = work.value.lab as OpenLab;
+  if (isTask(file)) {
+    if (view.value === 'lab') view.value = 'listing';
+    runWork();
+  } else
+    tell(`There is nothing to run in ${file}. Choose ${labOutline.value?.taskFiles.join(' or ')}.`);
+}
+
+export function chooseLabFile(file: string): void {
+  if (file === work.value.lab?.file) return;
+  changeLab({ file });
+  clearTrace();
+  if (view.value !== 'lab' && isTask(file)) runWork();
+}
+
+export async function saveSubmission(lab: OpenLab): Promise<void> {
+  const { name, text } = await assistant.call('writeSubmission', lab);
+  download(name, text);
+}
