@@ -1,0 +1,13 @@
+import { spawn } from 'node:child_process';
+
+/** The built `wave64 serve`, on a free port. */
+export async function startServer() {
+  const child = spawn(process.execPath, ['dist/wave64.js', 'serve', '--port', '0'], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  const url = await new Promise((resolve, reject) => {
+    child.stdout.once('data', (line) => resolve(/http:\S+/.exec(String(line))[0]));
+    child.once('exit', () => reject(new Error('wave64 serve did not start')));
+  });
+  return { url, stop: () => child.kill() };
+}
