@@ -16,6 +16,8 @@ export interface CompileOptions {
   readonly target: Target;
   /** Such as `-DN=4`, `-Iinclude` and `-O3`. They come after ours, and so override them. */
   readonly flags?: readonly string[];
+  /** Takes hipcc's clang before a newer one, as the one that HIP's headers are made for. */
+  readonly prefersHipcc?: boolean;
 }
 
 interface Compiled {
@@ -89,12 +91,12 @@ function readableInput(path: string, bytes: Uint8Array, folder: string): string[
 
 /** Compiles one file to `output`, with `folder` for our headers and other temporary files. */
 export async function runClang(
+  clang: string,
   path: string,
   flags: readonly string[],
   output: string,
   folder: string,
 ): Promise<{ warnings: Diagnostic[]; inputs: string[] }> {
-  const clang = await findClang();
   const ruleFile = join(folder, 'inputs.d');
   writeHeaders(folder);
   const outcome = await runCompiler(clang, [
@@ -179,13 +181,14 @@ export async function compileToAssembly(path: string, options: CompileOptions): 
   const started = Date.now();
   const text = decodeText(readBytes(path));
   const flags = flagsFor('device', path, text, options);
-  const key = [path, text, flags, surroundings()];
+  const key = [path, text, flags, options.prefersHipcc, surroundings()];
   const cached = readCached<Compiled>(key);
   if (cached) return cached;
   const folder = temporaryFolder();
   try {
     const output = join(folder.path, 'device.s');
-    const { warnings, inputs } = await runClang(path, flags, output, folder.path);
+    const clang = await findClang(options.prefersHipcc);
+    const { warnings, inputs } = await runClang(clang, path, flags, output, folder.path);
     const compiled = { assembly: readFileSync(output, 'utf8'), warnings };
     writeCached(key, compiled, inputs, started);
     return compiled;

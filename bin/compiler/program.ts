@@ -24,29 +24,36 @@ export const SOURCE_MARK = 'wave64 source ';
 
 export interface BuiltProgram {
   readonly path: string;
-  /** Loads the device code of each source file. */
-  readonly compiled: readonly (() => { program: Program; content: string })[];
+  /** The device code of each source file, and its assembly. */
+  readonly compiled: readonly { readonly program: Program; readonly content: string }[];
   readonly warnings: readonly Diagnostic[];
 }
 
 const LIBRARIES = ['-lamdhip64', '-lstdc++', '-lm', '-pthread'];
 
-/**
- * Both sides must agree on the suffix that makes a file's static names unique. Ignoring a call's
- * result needs no warning, since the runtime tells of the calls that fail.
- */
+const DEFAULT_FLAGS = [
+  // As hipcc has it.
+  '-O3',
+  // The language that today's samples need, with the keyword that older ones use.
+  '-std=gnu++17',
+  '-Wno-register',
+  // The runtime tells of the calls that fail.
+  '-Wno-unused-result',
+];
+
+/** Both sides must agree on the suffix that makes a file's static names unique. */
 function optionsFor(path: string, { target, flags = [] }: CompileOptions): CompileOptions {
   const id = createHash('sha256').update(resolve(path)).digest('hex').slice(0, 16);
-  return { target, flags: [`-cuid=${id}`, '-Wno-unused-result', ...flags] };
+  return { target, flags: [`-cuid=${id}`, ...DEFAULT_FLAGS, ...flags], prefersHipcc: true };
 }
 
 async function link(
+  clang: string,
   files: readonly string[],
   flags: readonly string[],
   output: string,
   name: string,
 ): Promise<void> {
-  const clang = await findClang();
   const folder = join(rocmFolder(), 'lib');
   const linked = await runCompiler(clang, [
     '-w',
@@ -94,13 +101,11 @@ export async function buildProgram(
   const compiled: BuiltProgram['compiled'][number][] = [];
   for (const path of sources) {
     const device = await compileToAssembly(path, optionsFor(path, options));
-    compiled.push(() => ({
-      program: loadCompiled(device, path, target),
-      content: device.assembly,
-    }));
+    compiled.push({ program: loadCompiled(device, path, target), content: device.assembly });
   }
-  const key = ['host', paths, texts, options, surroundings()];
+  const key = ['host', paths, texts, options, DEFAULT_FLAGS, surroundings()];
   const { path, result } = await buildCached(key, '.program', async (output, folder) => {
+    const clang = await findClang(true);
     const objects = sources.map((_, at) => join(folder, `${at}.o`));
     const inputs = [...others, ...flags.filter(isFile)];
     const warnings: Diagnostic[] = [];
@@ -109,11 +114,11 @@ export async function buildProgram(
       writeAtomically(mark, `${SOURCE_MARK}${at}\0`);
       const embedding = ['-Xclang', '-fcuda-include-gpubinary', '-Xclang', mark];
       const hostFlags = flagsFor('host', source, texts[at], optionsFor(source, options));
-      const host = await runClang(source, [...hostFlags, ...embedding], objects[at], folder);
+      const host = await runClang(clang, source, [...hostFlags, ...embedding], objects[at], folder);
       inputs.push(...host.inputs);
       warnings.push(...host.warnings);
     }
-    await link([...objects, ...others], flags, output, sources[0]);
+    await link(clang, [...objects, ...others], flags, output, sources[0]);
     return { inputs, result: warnings };
   });
   return { path, compiled, warnings: result };

@@ -91,8 +91,9 @@ async function clangBehind(hipcc: string): Promise<string | undefined> {
 }
 
 /** The first installed clang that can compile for AMD GPUs. Apple's, for one, cannot. */
-export async function findClang(): Promise<string> {
+export async function findClang(prefersHipcc = false): Promise<string> {
   const compilers = installedCompilers();
+  if (prefersHipcc) compilers.sort((a, b) => Number(isHipcc(b)) - Number(isHipcc(a)));
   for (const compiler of compilers) {
     const clang = isHipcc(compiler) ? await clangBehind(compiler) : compiler;
     if (clang && (await runCompiler(clang, ['--print-targets'])).output.includes('amdgcn'))

@@ -28,7 +28,7 @@ export interface RuntimeSetup {
   /** The major version that the program was built for, which decides structures' layouts. */
   readonly hipVersion: number;
   /** The device code of a program that was built from source here, by file. */
-  readonly compiled: readonly (() => Code)[];
+  readonly compiled: readonly Code[];
   readonly watcher: LaunchWatcher;
   readonly terminal: Terminal;
 }

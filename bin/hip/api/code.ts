@@ -45,14 +45,20 @@ async function loadFatBinary(runtime: Runtime, wrapper: number): Promise<LoadedM
   const { host, setup } = runtime;
   const [address] = await host.readWords(wrapper + WORD, 1);
   const mark = (await host.read(address, SOURCE_MARK.length)).toString('latin1');
-  if (mark !== SOURCE_MARK) return await loadImage(runtime, address, setup.name);
+  if (mark !== SOURCE_MARK) {
+    return await loadImage(runtime, address, setup.name).catch((error) => {
+      // The program's own kernels cannot run, which is no mistake of the call that needed them.
+      runtime.refused = true;
+      throw error;
+    });
+  }
   const compiled = setup.compiled[Number(await host.readString(address + SOURCE_MARK.length))];
   if (!compiled)
     throw new HipError(
       'InvalidImage',
       'this program was built by wave64 exec: run it from its source',
     );
-  return load(runtime, compiled);
+  return load(runtime, () => compiled);
 }
 
 function found<T>(
