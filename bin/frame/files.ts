@@ -112,7 +112,9 @@ export class OutputFile {
     unfinished.add(this);
   }
 
+  /** Like `finish`, it does nothing once a signal has had the file discarded. */
   write(data: string | Uint8Array): void {
+    if (!unfinished.has(this)) return;
     withFile('write', this.path, () => {
       if (typeof data === 'string') return writeFileSync(this.descriptor, data);
       // One write takes less than 2 GiB.
@@ -124,7 +126,7 @@ export class OutputFile {
 
   finish(): void {
     const { temporary } = this;
-    unfinished.delete(this);
+    if (!unfinished.delete(this)) return;
     try {
       withFile('write', this.path, () => {
         closeSync(this.descriptor);

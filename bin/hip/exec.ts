@@ -2,7 +2,6 @@
 import { InputError } from '../../isa/errors.ts';
 import { DEFAULT_TARGET, type Target } from '../../isa/targets.ts';
 import { Gpu } from '../../sim/gpu.ts';
-import { defaultDevice } from '../../sim/timing/devices.ts';
 import { whatIfOptions } from '../../traces/what-ifs.ts';
 import { EXIT_FAILED, EXIT_OK } from '../commands/command.ts';
 import { isSourceFile } from '../compiler/index.ts';
@@ -62,7 +61,7 @@ async function findOrBuild({ files, flags }: Execution, target: Target): Promise
 function watcherOf(tally: Tally, outputs: Outputs): LaunchWatcher {
   return (call, runtime) => {
     const counting = tally.begin(call);
-    const saving = outputs.begin(call, runtime);
+    const saving = outputs.begin(call, counting.entry, runtime);
     return {
       sinks: [...counting.sinks, ...(saving?.sinks ?? [])],
       end: (outcome) => {
@@ -87,7 +86,8 @@ async function runAndReport(execution: Execution, outputs: Outputs): Promise<num
   const options = machine.optionsFor(target);
   const { functional = false, whatIf = [], checkers = [] } = options;
   const timing = { ...options.timing, ...whatIfOptions(whatIf) };
-  const gpu = new Gpu(options.device ?? defaultDevice(target), { ...options, timing });
+  const gpu = new Gpu(options.device, { ...options, timing });
+  outputs.open(gpu.device);
   const library = await buildLibrary(needs);
 
   const { scheduler = 'oldest' } = timing;
@@ -96,7 +96,7 @@ async function runAndReport(execution: Execution, outputs: Outputs): Promise<num
     whatIf,
     scheduler: typeof scheduler === 'string' ? scheduler : 'custom',
   };
-  const profile = flags.listing !== 'none';
+  const profile = flags.listing !== 'none' || flags.html !== undefined;
   const tally = new Tally({ name, device: gpu.device, settings, profile, checkers, terminal });
   const watcher = watcherOf(tally, outputs);
   const setup = {

@@ -1,4 +1,5 @@
 import type { Flags } from '../commands/command.ts';
+import { EXPORT_OPTIONS } from '../export/options.ts';
 import { CODE_OPTIONS } from '../frame/code.ts';
 import { LISTING_OPTION, MACHINE_OPTIONS, OUTPUT_OPTIONS } from '../run/options.ts';
 
@@ -12,13 +13,20 @@ export const EXEC_OPTIONS = {
   listing: { ...LISTING_OPTION.listing, default: 'none' },
   counters: OUTPUT_OPTIONS.counters,
   json: { group: output, type: 'string', describe: 'Write the report to this file, as JSON' },
+  html: { ...EXPORT_OPTIONS.html, group: output },
   capture: { group, type: 'string', describe: 'Save each as a launch file, in this folder' },
+  perfetto: {
+    group,
+    type: 'string',
+    describe: 'Stream their timelines to a Trace Event JSON file',
+  },
   kernel: { group, type: 'string', describe: "Choose only this kernel's launches" },
   launch: {
     group,
     type: 'string',
     describe: "Which of each kernel's launches: 3, 0,10-12 or all (default 0)",
   },
+  cu: { group, type: 'count', describe: 'Limit their timelines to this compute unit' },
 } as const;
 
 export type ExecFlags = Flags<typeof EXEC_OPTIONS>;

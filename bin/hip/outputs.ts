@@ -2,7 +2,11 @@
 import { join, resolve } from 'node:path';
 import { InputError } from '../../isa/errors.ts';
 import type { Sink } from '../../sim/execute/sink.ts';
+import type { Device } from '../../sim/timing/device.ts';
+import { PerfettoWriter } from '../../traces/export/perfetto.ts';
 import type { Report } from '../../traces/report.ts';
+import { RunRecorder } from '../../traces/timeline/recording.ts';
+import { htmlOf } from '../export/page.ts';
 import { checkOutputFolder, OutputFile } from '../frame/files.ts';
 import type { Terminal } from '../frame/terminal.ts';
 import { counted } from '../view/numbers.ts';
@@ -12,25 +16,31 @@ import type { KernelCall, LaunchEnd } from './launcher.ts';
 import type { ExecFlags } from './options.ts';
 import type { Runtime } from './runtime.ts';
 
-const FILE_FLAGS = ['json'] as const;
+const FILE_FLAGS = ['json', 'html', 'perfetto'] as const;
+/** They share the page's budget of events. */
+const MOST_TIMELINES_IN_PAGE = 8;
 
 function checkFlags(flags: ExecFlags, inputs: readonly string[]): void {
   const given = FILE_FLAGS.filter((flag) => flags[flag] !== undefined);
   const paths = [...given.map((flag) => flags[flag] as string), ...new Set(inputs)].map((path) =>
     resolve(path),
   );
-  const timed = flags.counters && '--counters';
+  const timed = flags.counters ? '--counters' : flags.perfetto !== undefined && '--perfetto';
+  const hasTimeline = (flags.perfetto ?? flags.html) !== undefined;
   const problems = [
     ...given.map(
-      (flag) => flags[flag] === '-' && `--${flag} needs a file, since stdout is the program's`,
+      (flag) =>
+        /^-?$/.test(flags[flag] ?? '') && `--${flag} needs a file, since stdout is the program's`,
     ),
     new Set(paths).size < paths.length &&
       'an output would go to the same file as another, or over the program',
     flags.functional && timed && `${timed} needs the timing, which --functional leaves out`,
-    (flags.kernel ?? flags.launch) &&
-      !flags.capture &&
-      '--kernel and --launch choose launches for --capture: add that',
-  ].filter((problem) => typeof problem === 'string');
+    (flags.kernel ?? flags.launch) !== undefined &&
+      !hasTimeline &&
+      flags.capture === undefined &&
+      '--kernel and --launch choose launches for --capture, --perfetto and --html: add one of those',
+    flags.cu !== undefined && !hasTimeline && '--cu limits a timeline: add --perfetto or --html',
+  ].filter((problem) => problem !== false);
   if (problems.length > 0) throw new InputError(problems.map((message) => ({ message })));
 }
 
@@ -39,6 +49,10 @@ export class Outputs {
   private readonly files = new Map<(typeof FILE_FLAGS)[number], OutputFile>();
   private readonly choice: LaunchChoice;
   private readonly captured = new Set<string>();
+  private readonly recorder: RunRecorder | undefined;
+  /** The report's entries that have a timeline in the page. */
+  private readonly recorded = new Set<number>();
+  private perfetto: PerfettoWriter | undefined;
 
   constructor(
     private readonly flags: ExecFlags,
@@ -47,19 +61,34 @@ export class Outputs {
     checkFlags(flags, inputs);
     this.choice = new LaunchChoice(flags.kernel, flags.launch);
     if (flags.capture !== undefined) checkOutputFolder(flags.capture);
-    try {
-      for (const flag of FILE_FLAGS) {
-        const path = flags[flag];
-        if (path !== undefined) this.files.set(flag, new OutputFile(path));
-      }
-    } catch (error) {
-      this.discard();
-      throw error;
-    }
+    if (flags.html !== undefined)
+      this.recorder = new RunRecorder(MOST_TIMELINES_IN_PAGE, { cu: flags.cu });
   }
 
+  open(device: Device): void {
+    const { flags, files } = this;
+    if ((flags.cu ?? 0) >= device.cus)
+      throw new InputError(`--cu counts from 0 to ${device.cus - 1} on ${device.name}`);
+    for (const flag of FILE_FLAGS) {
+      const path = flags[flag];
+      if (path !== undefined) files.set(flag, new OutputFile(path));
+    }
+    const stream = files.get('perfetto');
+    this.perfetto =
+      stream && new PerfettoWriter((text) => stream.write(text), device, { cu: flags.cu });
+  }
+
+  private pageSinks(entry: number): Sink[] {
+    const { recorder, recorded } = this;
+    if (!recorder || recorded.has(entry) || recorded.size === MOST_TIMELINES_IN_PAGE) return [];
+    recorded.add(entry);
+    return recorder.sinks(entry);
+  }
+
+  /** `entry` is the launch's place in the report. */
   begin(
     call: KernelCall,
+    entry: number,
     runtime: Runtime,
   ): { sinks: Sink[]; end(outcome: LaunchEnd): void } | undefined {
     const number = this.choice.next(call);
@@ -69,21 +98,26 @@ export class Outputs {
       folder === undefined
         ? undefined
         : new Capture(join(folder, captureName(call, number, this.captured)), call, runtime);
-    return { sinks: [], end: (outcome) => capture?.finish(outcome) };
+    return {
+      sinks: [this.pageSinks(entry), this.perfetto ?? []].flat(),
+      end: (outcome) => capture?.finish(outcome),
+    };
   }
 
   finish(report: Report, terminal: Terminal): void {
+    const { files, recorder } = this;
     const { capture, kernel, launch } = this.flags;
-    this.files.get('json')?.write(`${JSON.stringify(report, undefined, 2)}\n`);
-    for (const file of this.files.values()) file.finish();
+    this.perfetto?.finish();
+    files.get('json')?.write(`${JSON.stringify(report, undefined, 2)}\n`);
+    if (recorder) files.get('html')?.write(htmlOf({ runs: [recorder.recording(report)] }));
+    for (const file of files.values()) file.finish();
     if (this.choice.chosen === 0 && (capture ?? kernel ?? launch) !== undefined) {
       terminal.tell('warning', 'the program made no launch that was chosen');
     } else if (capture !== undefined) {
       const [first] = this.captured;
-      const hint = `try wave64 trace ${join(capture, first, 'launch.json')}`;
       terminal.tell('note', {
         message: `saved ${counted(this.captured.size, 'launch file')}`,
-        hint,
+        hint: `try wave64 trace ${join(capture, first, 'launch.json')}`,
       });
     }
   }
