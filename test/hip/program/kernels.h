@@ -1,0 +1,109 @@
+// Kernels that need the host, or that go wrong.
+#include <unistd.h>
+
+#include <cassert>
+
+#include "check.h"
+#include "memory.h"
+
+__host__ __device__ void printFormats(double third, long long large) {
+  printf("[%d %5u %-6x| %#o %+lld %hd %c %%]\n", -7, 8u, 255, 8, large, short(-300), 'q');
+  printf("[%f %.2e %g %G %8.3f %a %.0f]\n", third, third, third, 1e-10 * third, -third, third, 2.5);
+  printf("[%s %.3s %*d] and a tail that is longer than one packet of a hostcall\n", "text",
+         "trimmed", 4, 1);
+  for (double value : {0.0, -third, 0.5, 9.9999995, 1e-5, 123456.5, 1e22, 5e-324, third / 0}) {
+    printf("[%f %.0f %#.0f %.17g %#g %+e %010.2f %-12g| %.2a % E]\n", value, value, value, value,
+           value, value, value, value, value, value);
+  }
+}
+
+__global__ void formats(double third, long long large) { printFormats(third, large); }
+__global__ void greet() { printf("thread %d\n", int(blockIdx.x * blockDim.x + threadIdx.x)); }
+
+void printing() {
+  printFormats(1.0 / 3, 1ll << 40);
+  formats<<<1, 1>>>(1.0 / 3, 1ll << 40);
+  greet<<<2, 65>>>();
+  OK(hipDeviceSynchronize());
+}
+
+__global__ void useHeap(int *values) {
+  int *volatile own = (int *)malloc(40);
+  own[9] = threadIdx.x;
+  __syncthreads();
+  values[threadIdx.x] = own[9];
+  free(own);
+}
+
+void heap() {
+  int *values = onDevice(std::vector<int>(128));
+  useHeap<<<1, 128>>>(values);
+  CHECK(onHost(values, 128) == ramp(128));
+}
+
+__global__ void insist(const int *values) { assert(values[threadIdx.x] != 5); }
+
+void asserting() {
+  insist<<<1, 4>>>(onDevice(ramp(4)));
+  OK(hipDeviceSynchronize());
+  insist<<<1, 8>>>(onDevice(ramp(8)));
+  puts(hipGetErrorName(hipDeviceSynchronize()));
+}
+
+void overrun() {
+  int *values = onDevice(ramp(64));
+  add<<<1, 65>>>(values, 1);
+  CHECK(hipDeviceSynchronize() == hipErrorIllegalAddress);
+  CHECK(hipMemset(values, 0, 4) == hipErrorIllegalAddress);
+  OK(hipDeviceReset());
+  copies();
+}
+
+void strays() {
+  int own[64], *freed = onDevice(ramp(64));
+  OK(hipFree(freed));
+  for (int *values : {own, freed}) {
+    add<<<1, 64>>>(values, 1);
+    CHECK(hipGetLastError() == hipErrorIllegalAddress);
+    OK(hipDeviceReset());
+  }
+}
+
+__global__ void racy(int *values) {
+  __shared__ int shared[128];
+  shared[threadIdx.x] = threadIdx.x;
+  values[threadIdx.x] = shared[127 - threadIdx.x];
+}
+
+void race() {
+  for (int round = 0; round < 2; round++) racy<<<1, 128>>>(onDevice(ramp(128)));
+}
+
+__global__ void spin(volatile int *flag) {
+  printf("spinning\n");
+  while (*flag == 0) {
+  }
+}
+
+void spinning() {
+  printf("%d\n", getpid());
+  spin<<<1, 1>>>(onDevice(ramp(1)));
+  puts(hipGetErrorName(hipDeviceSynchronize()));
+}
+
+void idling() {
+  printf("%d\n", getpid());
+  fflush(stdout);
+  pause();
+}
+
+void unsupported() {
+  hipGraph_t graph;
+  CHECK(hipGraphCreate(&graph, 0) == hipErrorNotSupported);
+}
+
+void crash() {
+  int *values = onDevice(ramp(64));
+  add<<<1, 64>>>(values, 1);
+  printf("%d\n", *(volatile int *)values);
+}
