@@ -5,7 +5,8 @@ import type { Job } from '../../../sim/job.ts';
 import type { Device } from '../../../sim/timing/device.ts';
 import { defaultDevice, findDevice, withOverrides } from '../../../sim/timing/devices.ts';
 import { SCHEDULER_NAMES, type SchedulerName } from '../../../sim/timing/options.ts';
-import type { Explanation } from '../../../traces/explain/index.ts';
+import { compareJobs, type Explanation } from '../../../traces/explain/index.ts';
+import type { Report } from '../../../traces/report.ts';
 import { checkFollow, Simulation, type SimulationOptions } from '../../../traces/simulation.ts';
 import {
   checkFilter,
@@ -89,10 +90,26 @@ export async function runAll(
   { drafts, machine }: RunRequest,
   tell: Tell,
 ): Promise<Explanation | undefined> {
-  const runs: Recording[] = [];
-  for (const draft of drafts) runs.push(await record({ draft, machine }, tell));
-  tell({ runs });
-  return undefined;
+  if (drafts.length === 1) {
+    tell({ runs: [await record({ draft: drafts[0], machine }, tell)] });
+    return undefined;
+  }
+  const newCheckers = await loadCheckers({ check: machine.check });
+  const prepared = await Promise.all(drafts.map((draft) => prepare(draft, machine)));
+  const recorders = prepared.map(
+    ({ job }) => new RunRecorder(job.launches.length, {}, drafts.length),
+  );
+  const entrants = prepared.map(({ job, options }, at) => ({
+    job,
+    options: { ...options, checkers: newCheckers(), sinks: recorders[at].sinks },
+  }));
+  const onReports = (reports: readonly Report[]): void =>
+    tell({ runs: reports.map((report, at) => recorders[at].recording(report)) });
+  const { explanation, variants } = await compareJobs(entrants, {
+    onProgress: (share) => tell({ share }),
+  });
+  onReports(variants.map(({ report }) => report));
+  return explanation;
 }
 
 /** Runs only as far as it takes to record the wave. */

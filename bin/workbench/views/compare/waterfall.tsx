@@ -56,6 +56,11 @@ function Culprits({ cause, variant }: { cause: CauseShare; variant: number }): J
   );
   return (
     <ul class="culprits" aria-label={`The lines behind ${cause.label}`}>
+      {cause.change && (
+        <li>
+          <b>{cause.label}</b>: {cause.change}
+        </li>
+      )}
       {cause.hidden && <li class="muted">They differ in this, but another cost hides it.</li>}
       {lines.map(({ side, launch, pc, line, text, share }) => (
         <li key={`${side}-${launch}-${pc}`} class="line-up">
