@@ -40,6 +40,7 @@ export const CLUES = [
   'banks',
   'barriers',
   'packing',
+  'conversions',
   'roofline',
   'idle',
 ] as const;

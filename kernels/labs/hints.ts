@@ -99,26 +99,28 @@ const barriers: Detective = (launch) => {
 };
 
 const packing: Detective = (launch) => {
-  const { throughput, mix, counters } = launch;
-  const all = throughput.f16.operations + throughput.f32.operations;
-  const packed = throughput.f16.packedOperations / all;
-  const shuffling = ((mix.conversion ?? 0) + (mix.packing ?? 0)) / counters.SQ_INSTS_VALU;
-  if (packed < 0.75) {
-    return {
-      at: heaviest(launch, (each) =>
-        each.purpose === 'arithmetic' && !each.text.startsWith('v_pk_') ? each.count : 0,
-      ),
-      message: `${percent(packed)} of the floating-point operations were packed`,
-      hint: 'only the v_pk_ instructions do two halves in the time of one',
-    };
-  }
-  if (shuffling < 0.15) return undefined;
+  const { f16, f32 } = launch.throughput;
+  const packed = f16.packedOperations / (f16.operations + f32.operations);
+  if (f16.operations + f32.operations === 0 || packed > 0.75) return undefined;
+  return {
+    at: heaviest(launch, ({ purpose, text, count }) =>
+      purpose === 'arithmetic' && !text.startsWith('v_pk_') ? count : 0,
+    ),
+    message: `${percent(packed)} of the floating-point operations were packed`,
+    hint: 'only the v_pk_ instructions do two halves in the time of one',
+  };
+};
+
+const conversions: Detective = (launch) => {
+  const { conversion = 0, packing: moves = 0 } = launch.mix;
+  const share = (conversion + moves) / Math.max(1, launch.counters.SQ_INSTS_VALU);
+  if (share < 0.15) return undefined;
   return {
     at: heaviest(launch, ({ purpose, count }) =>
       purpose === 'conversion' || purpose === 'packing' ? count : 0,
     ),
-    message: `${percent(shuffling)} of the vector instructions only converted or moved halves`,
-    hint: 'op_sel and op_sel_hi choose halves at no cost',
+    message: `${percent(share)} of the vector instructions only converted or moved halves`,
+    hint: 'stay in half, and let op_sel choose the halves at no cost',
   };
 };
 
@@ -147,6 +149,7 @@ const DETECTIVES: Readonly<Record<Clue, Detective>> = {
   banks,
   barriers,
   packing,
+  conversions,
   roofline,
   idle,
 };

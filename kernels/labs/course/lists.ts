@@ -22,3 +22,8 @@ export function iterate(times: number, step: (x: number) => number, start: numbe
 export function rotateRight(word: number, bits: number): number {
   return ((word >>> bits) | (word << (32 - bits))) >>> 0;
 }
+
+/** One round of the hash that several labs use as their arithmetic. */
+export function stir(word: number): number {
+  return Math.imul(word ^ (word >>> 7), 9) >>> 0;
+}

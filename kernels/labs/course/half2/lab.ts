@@ -1,0 +1,150 @@
+import type { Case, Lab } from '../../format.ts';
+import type { Random } from '../../random.ts';
+import { listOf, sumOf, zeros } from '../lists.ts';
+import handout from './handout.md?raw';
+import complex from './starter/complex.s?raw';
+import poly from './starter/poly.s?raw';
+import select from './starter/select.s?raw';
+import total from './starter/total.s?raw';
+
+const BLOCK = 256;
+/** Allows for rounding to half at each of Horner's steps. */
+const TOLERANCE = { atol: 0.02, rtol: 0.01 };
+
+/** Multiples of 1/1024 up to that size, which are exact as halves. */
+function fractions(count: number, most: number, random: Random): number[] {
+  const steps = Math.floor(1024 * most);
+  return random.ints(count, -steps, steps).map((each) => each / 1024);
+}
+
+function hornerCase(name: string, values: number[], c: number[], expect: number[]): Case {
+  return {
+    name: `${values.length} halves`,
+    grid: values.length / (2 * BLOCK),
+    block: BLOCK,
+    buffers: {
+      [name]: { type: 'f16', values, expect, ...TOLERANCE },
+      c: { type: 'f16', values: c },
+    },
+    args: [name, 'c'],
+  };
+}
+
+function polyCase(blocks: number, random: Random): Case {
+  const [x, c] = [fractions(2 * BLOCK * blocks, 1, random), fractions(32, 0.5, random)];
+  return hornerCase(
+    'x',
+    x,
+    c,
+    x.map((each) => c.reduce((y, next) => y * each + next, 0)),
+  );
+}
+
+function complexCase(blocks: number, random: Random): Case {
+  const [z, c] = [fractions(2 * BLOCK * blocks, 0.7, random), fractions(32, 0.5, random)];
+  const expect = listOf(BLOCK * blocks, (i) => 2 * i).flatMap((at) => {
+    let [re, im] = [0, 0];
+    for (let k = 0; k < c.length; k += 2) {
+      [re, im] = [re * z[at] - im * z[at + 1] + c[k], re * z[at + 1] + im * z[at] + c[k + 1]];
+    }
+    return [re, im];
+  });
+  return hornerCase('z', z, c, expect);
+}
+
+function totalCase(least: number, random: Random): Case {
+  const x = random.ints(256 * 128, 16 * least, 32 * least - 1).map((each) => each / 16);
+  const pairAt = (row: number, column: number): number =>
+    x[128 * row + 2 * column] + x[128 * row + 2 * column + 1];
+  const expect = listOf(64, (column) => sumOf(256, (row) => pairAt(row, column)));
+  return {
+    name: `values from ${least} to ${2 * least}`,
+    grid: 1,
+    block: 64,
+    buffers: {
+      x: { type: 'f16', values: x },
+      out: { type: 'f32', values: zeros(64), expect, rtol: 1e-4 },
+    },
+    args: ['x', 'out'],
+  };
+}
+
+export default {
+  format: 1,
+  name: 'half2',
+  title: 'float, half and half2',
+  summary:
+    'Pack two halves into each instruction, choose them with op_sel, and see what it costs in precision',
+  device: { cus: 1 },
+  handout,
+  starter: { 'poly.s': poly, 'complex.s': complex, 'total.s': total, 'select.s': select },
+  tasks: [
+    {
+      name: 'poly',
+      title: 'A polynomial',
+      marks: 1,
+      hip: true,
+      cases: (random) => [32, 1].map((blocks) => polyCase(blocks, random)),
+      budgets: [
+        { title: 'No conversions', cycles: 12_000, marks: 2, clues: ['conversions'] },
+        { title: 'Packed', cycles: 8000, marks: 4, clues: ['packing', 'conversions'] },
+      ],
+    },
+    {
+      name: 'complex',
+      title: 'A complex polynomial',
+      marks: 1,
+      cases: (random) => [32, 1].map((blocks) => complexCase(blocks, random)),
+      budgets: [{ title: 'op_sel', cycles: 7600, marks: 4, clues: ['packing', 'conversions'] }],
+    },
+    {
+      name: 'total',
+      title: 'A long sum',
+      marks: 3,
+      hip: true,
+      cases: (random) => [8, 64].map((least) => totalCase(least, random)),
+    },
+  ],
+  questions: [
+    {
+      name: 'select',
+      marks: 2,
+      ask(random) {
+        const [a, b] = [random.shuffle([2, 3, 5, 7, 9]), random.shuffle([11, 13, 17, 19, 23])];
+        const first = random.int(0, 1);
+        const [low, high] = [`${1 - first},${first}`, `${first},${1 - first}`];
+        return {
+          text: `v1 holds the halves (${a[0]}, ${a[1]}) and v2 holds (${b[0]}, ${b[1]}), low first. What is the high half of v3 after v_pk_mul_f16 v3, v1, v2 op_sel:[${low}] op_sel_hi:[${high}]?`,
+          answer: a[first] * b[1 - first],
+          hint: 'op_sel_hi chooses for the high result: 0 is the low half of that source, and 1 the high',
+        };
+      },
+    },
+    {
+      name: 'stuck',
+      marks: 2,
+      ask(random) {
+        const power = random.int(-9, 4);
+        return {
+          text: `A half starts at 0, and ${2 ** power} is added to it again and again. At what value does it stop growing?`,
+          answer: 2 ** (power + 11),
+          hint: 'a half has 11 significant bits, and a tie rounds to even',
+        };
+      },
+    },
+    {
+      name: 'why',
+      marks: 1,
+      ask: () => ({
+        text: 'Why was the plain half version of poly.s faster than the float one?',
+        choices: [
+          'It no longer converts each coefficient; its multiply-adds take as long as before.',
+          'v_fma_f16 takes half the cycles of v_fma_f32.',
+          'It loads half as many bytes.',
+          'It uses fewer registers, so more waves fit.',
+        ],
+        hint: 'compare the cycles column of the two traces, line by line',
+      }),
+    },
+  ],
+} satisfies Lab;

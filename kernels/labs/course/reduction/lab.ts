@@ -1,0 +1,89 @@
+import type { Case, Lab } from '../../format.ts';
+import type { Random } from '../../random.ts';
+import { listOf, rotateRight, sumOf } from '../lists.ts';
+import handout from './handout.md?raw';
+import settle from './starter/settle.s?raw';
+import shift from './starter/shift.s?raw';
+
+const [BLOCK, ROUNDS] = [256, 32];
+
+function settled(start: readonly number[]): readonly number[] {
+  let x = start;
+  for (let round = 0; round < ROUNDS; round++) {
+    const total = x.reduce((sum, each) => (sum + each) >>> 0);
+    x = x.map((each) => (rotateRight(each, 7) ^ total) >>> 0);
+  }
+  return x;
+}
+
+function settleCase(count: number, random: Random): Case {
+  const blocks = listOf(count, () => BLOCK).map((size) => random.ints(size));
+  return {
+    name: count === 1 ? 'one block' : `${count} blocks`,
+    grid: count,
+    block: BLOCK,
+    buffers: { x: { type: 'u32', values: blocks.flat(), expect: blocks.flatMap(settled) } },
+    args: ['x'],
+  };
+}
+
+export default {
+  format: 1,
+  name: 'reduction',
+  title: 'Reductions',
+  summary: "Make a block's sum safe with barriers, then fast with DPP",
+  device: { cus: 1 },
+  handout,
+  starter: { 'settle.s': settle, 'shift.s': shift },
+  tasks: [
+    {
+      name: 'settle',
+      title: 'A sum in every round',
+      marks: 6,
+      hip: true,
+      cases: (random) => [1, 2].map((blocks) => settleCase(blocks, random)),
+      budgets: [{ title: 'DPP within a wave', cycles: 14_000, marks: 8, clues: ['barriers'] }],
+    },
+  ],
+  questions: [
+    {
+      name: 'steps',
+      marks: 2,
+      ask(random) {
+        const [levels, rounds] = [random.int(7, 10), random.int(11, 60)];
+        return {
+          text: `A block of ${2 ** levels} threads sums with a tree that halves the live threads at each step. How many steps does it take in ${rounds} rounds?`,
+          answer: levels * rounds,
+          hint: 'count how often the number of threads can be halved',
+        };
+      },
+    },
+    {
+      name: 'lane',
+      marks: 2,
+      ask(random) {
+        const [row, place] = [random.int(1, 3), random.int(1, 14)];
+        const lane = 16 * row + place;
+        return {
+          text: `Add a third step to shift.s, with row_shr:4. What does v1 then hold in lane ${lane}?`,
+          answer: sumOf(Math.min(8, place + 1), (back) => lane - back),
+          hint: 'each step doubles the lanes that a sum covers, but none reaches past the start of a row of 16',
+        };
+      },
+    },
+    {
+      name: 'why',
+      marks: 2,
+      ask: () => ({
+        text: 'Why does the tree need a barrier after every thread has read the total?',
+        choices: [
+          'A fast wave could start the next round, and overwrite sums[0] before a slow one reads it.',
+          'The read is not complete until a barrier has been passed.',
+          'The lanes of one wave could otherwise read different totals.',
+          'A barrier is what makes LDS writes visible to other blocks.',
+        ],
+        hint: 'take it out, and see which two lines --check names',
+      }),
+    },
+  ],
+} satisfies Lab;

@@ -1,0 +1,1 @@
+export default (ready, { last }) => ready.find((wave) => wave.id === last?.id) ?? ready[0];

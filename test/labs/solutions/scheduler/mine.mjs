@@ -1,0 +1,1 @@
+export default (ready) => ready.find((wave) => wave.mnemonic !== 'v_add_f32') ?? ready[0];
