@@ -14,7 +14,7 @@ import { isFile, writeAtomically } from '../frame/files.ts';
 import { temporaryFolder } from './temporary.ts';
 
 /** Changes whenever the shape of an entry does. */
-const FORMAT = 1;
+const FORMAT = 2;
 const MOST_ENTRIES = 200;
 
 interface Entry<Result> {

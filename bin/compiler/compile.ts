@@ -10,7 +10,7 @@ import { readCached, stampOf, writeCached } from './cache.ts';
 import { HEADERS, writeHeaders } from './headers.ts';
 import { parseMessages, unexplainedFailure } from './messages.ts';
 import { temporaryFolder } from './temporary.ts';
-import { findClang, installedCompilers, rocmFlags, runCompiler } from './toolchain.ts';
+import { installedCompilers, rocmFlags, runCompiler, withClang } from './toolchain.ts';
 
 export interface CompileOptions {
   readonly target: Target;
@@ -21,6 +21,7 @@ export interface CompileOptions {
 }
 
 interface Compiled {
+  readonly clang: string;
   readonly assembly: string;
   readonly warnings: readonly Diagnostic[];
 }
@@ -187,11 +188,12 @@ export async function compileToAssembly(path: string, options: CompileOptions): 
   const folder = temporaryFolder();
   try {
     const output = join(folder.path, 'device.s');
-    const clang = await findClang(options.prefersHipcc);
-    const { warnings, inputs } = await runClang(clang, path, flags, output, folder.path);
-    const compiled = { assembly: readFileSync(output, 'utf8'), warnings };
-    writeCached(key, compiled, inputs, started);
-    return compiled;
+    return await withClang(options.prefersHipcc ?? false, async (clang) => {
+      const { warnings, inputs } = await runClang(clang, path, flags, output, folder.path);
+      const compiled = { clang, assembly: readFileSync(output, 'utf8'), warnings };
+      writeCached(key, compiled, inputs, started);
+      return compiled;
+    });
   } finally {
     folder.remove();
   }

@@ -17,7 +17,7 @@ import {
 } from './compile.ts';
 import { isSourceFile } from './index.ts';
 import { unexplainedFailure } from './messages.ts';
-import { findClang, rocmFolder, runCompiler } from './toolchain.ts';
+import { rocmFolder, runCompiler } from './toolchain.ts';
 
 /** Stands where a fat binary would, with the file's number after it. */
 export const SOURCE_MARK = 'wave64 source ';
@@ -99,13 +99,15 @@ export async function buildProgram(
   const others = paths.filter((path) => !isSourceFile(path)).map((path) => resolve(path));
   const texts = sources.map((path) => decodeText(readBytes(path)));
   const compiled: BuiltProgram['compiled'][number][] = [];
+  // Each file's two sides must agree on names, and so have the same compiler.
+  const clangs: string[] = [];
   for (const path of sources) {
     const device = await compileToAssembly(path, optionsFor(path, options));
+    clangs.push(device.clang);
     compiled.push({ program: loadCompiled(device, path, target), content: device.assembly });
   }
   const key = ['host', paths, texts, options, DEFAULT_FLAGS, surroundings()];
   const { path, result } = await buildCached(key, '.program', async (output, folder) => {
-    const clang = await findClang(true);
     const objects = sources.map((_, at) => join(folder, `${at}.o`));
     const inputs = [...others, ...flags.filter(isFile)];
     const warnings: Diagnostic[] = [];
@@ -114,11 +116,17 @@ export async function buildProgram(
       writeAtomically(mark, `${SOURCE_MARK}${at}\0`);
       const embedding = ['-Xclang', '-fcuda-include-gpubinary', '-Xclang', mark];
       const hostFlags = flagsFor('host', source, texts[at], optionsFor(source, options));
-      const host = await runClang(clang, source, [...hostFlags, ...embedding], objects[at], folder);
+      const host = await runClang(
+        clangs[at],
+        source,
+        [...hostFlags, ...embedding],
+        objects[at],
+        folder,
+      );
       inputs.push(...host.inputs);
       warnings.push(...host.warnings);
     }
-    await link(clang, [...objects, ...others], flags, output, sources[0]);
+    await link(clangs[0], [...objects, ...others], flags, output, sources[0]);
     return { inputs, result: warnings };
   });
   return { path, compiled, warnings: result };

@@ -90,15 +90,36 @@ async function clangBehind(hipcc: string): Promise<string | undefined> {
   return findProgram(join(folder, `clang-${version}`)) ?? findProgram(join(folder, 'clang'));
 }
 
-/** The first installed clang that can compile for AMD GPUs. Apple's, for one, cannot. */
-export async function findClang(prefersHipcc = false): Promise<string> {
+/** Whether a failure lies with the compiler, or with its headers, more than with the source. */
+function blamesToolchain({ diagnostics: [first] }: InputError): boolean {
+  return first.line === undefined || /\/(include\/(hip|c\+\+)\/|__clang_)/.test(first.file ?? '');
+}
+
+/**
+ * Compiles with the first installed clang that has the AMDGPU target, as Apple's has not, and that
+ * suits ROCm's headers and libraries, as one much newer or older than them does not.
+ */
+export async function withClang<Result>(
+  prefersHipcc: boolean,
+  compile: (clang: string) => Promise<Result>,
+): Promise<Result> {
   const compilers = installedCompilers();
   if (prefersHipcc) compilers.sort((a, b) => Number(isHipcc(b)) - Number(isHipcc(a)));
+  const tried = new Set<string>();
+  let firstFailure: InputError | undefined;
   for (const compiler of compilers) {
     const clang = isHipcc(compiler) ? await clangBehind(compiler) : compiler;
-    if (clang && (await runCompiler(clang, ['--print-targets'])).output.includes('amdgcn'))
-      return clang;
+    if (!clang || tried.has(realpathSync(clang))) continue;
+    tried.add(realpathSync(clang));
+    if (!(await runCompiler(clang, ['--print-targets'])).output.includes('amdgcn')) continue;
+    try {
+      return await compile(clang);
+    } catch (error) {
+      if (!(error instanceof InputError && blamesToolchain(error))) throw error;
+      firstFailure ??= error;
+    }
   }
+  if (firstFailure) throw firstFailure;
   const found =
     compilers.length > 0 ? `${compilers[0]} cannot compile for AMD GPUs` : 'none is installed';
   throw new InputError({

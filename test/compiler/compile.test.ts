@@ -96,6 +96,22 @@ withTools('clang-19', 'hipcc')('with a compiler', () => {
     expect(await blockAndRuns(2)).toEqual([32, 2, 3]);
   });
 
+  it('passes over a clang that is too new for the device libraries', async () => {
+    const path = project({
+      'k.cl': 'kernel void k() {}',
+      'bin/clang-99': `#!/bin/sh
+        [ "$1" = --print-targets ] && exec echo amdgcn
+        echo 'clang: error: cannot find ROCm device library for ABI version 9' >&2
+        exit 1`,
+    });
+    chmodSync(path('bin/clang-99'), 0o755);
+    vi.stubEnv('PATH', `${path('bin')}:${process.env.PATH}`);
+    vi.stubEnv('WAVE64_CLANG', 'clang-99');
+    expect((await failureOf(path('k.cl')))[0].message).toContain('ABI version 9');
+    vi.stubEnv('WAVE64_CLANG', '');
+    expect((await compile(path('k.cl'))).kernels).toHaveLength(1);
+  });
+
   it.each(['utf8', 'utf16le'])(
     "gives the compiler's errors as diagnostics, for %s",
     async (encoding) => {
