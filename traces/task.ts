@@ -1,4 +1,5 @@
 // A run that gives plain data, and a way to drive one without blocking its thread.
+import type { JobRun } from '../sim/run.ts';
 
 export interface Progress {
   /** From 0 to 1. */
@@ -11,6 +12,15 @@ export interface Task<Result> {
   advance(instructions: number): boolean;
   progress(): Progress;
   result(): Result;
+}
+
+/** The run should have been made with `trackProgress`. */
+export function taskOf<Result>(run: JobRun, result: () => Result): Task<Result> {
+  return {
+    advance: (instructions) => run.advance(instructions),
+    progress: () => ({ share: run.progress, waveInstructions: run.waveInstructions }),
+    result,
+  };
 }
 
 const INSTRUCTIONS_AT_ONCE = 20_000;

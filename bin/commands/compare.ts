@@ -1,11 +1,9 @@
-import { InputError } from '../../isa/errors.ts';
-import type { Job } from '../../sim/job.ts';
-import { compareReports } from '../../traces/comparison.ts';
-import type { Report } from '../../traces/report.ts';
-import { checkFlagsApply, findSubjects, jobOf, type Subject } from '../run/jobs.ts';
-import { readMachine } from '../run/machine.ts';
-import { JOB_OPTIONS, LISTING_OPTION, OUTPUT_OPTIONS } from '../run/options.ts';
-import { simulate } from '../run/simulate.ts';
+import { EXPORT_OPTIONS } from '../export/options.ts';
+import { OutputFile } from '../frame/files.ts';
+import { LISTING_OPTION, OUTPUT_OPTIONS } from '../run/options.ts';
+import { runComparison } from '../sweep/comparing.ts';
+import { JOBS_OPTION } from '../sweep/pool.ts';
+import { VARYING_OPTIONS } from '../sweep/recipes.ts';
 import { viewComparison } from '../view/comparison.ts';
 import { tellFailures } from '../view/findings.ts';
 import { defineCommand, EXIT_FAILED, EXIT_OK } from './command.ts';
@@ -14,40 +12,62 @@ const { json, counters } = OUTPUT_OPTIONS;
 
 export default defineCommand({
   usage: '<a> [b..]',
-  summary: 'Run kernels that do the same job, and compare their cycles and throughput',
+  summary: 'Run kernels that do the same job, and explain the difference',
   details:
     "Each is a sample's name, a launch file or a code file, as for run. A group of samples " +
-    'stands for all its members. Speed-ups are over the first.',
-  options: { ...JOB_OPTIONS, json, counters, ...LISTING_OPTION },
+    'stands for all its members, and a flag with a list makes a kernel for each value. The ' +
+    'first is the baseline.',
+  options: {
+    ...VARYING_OPTIONS,
+    json,
+    counters,
+    ...LISTING_OPTION,
+    html: { ...EXPORT_OPTIONS.html, group: 'Output' },
+    'no-explain': {
+      type: 'boolean',
+      group: 'Output',
+      describe: 'Skip the explanation and its reruns',
+    },
+    ...JOBS_OPTION,
+  },
   examples: [
     ['wave64 compare fma', 'A chain of multiply-adds in float, half and half2'],
-    ['wave64 compare axpy-float axpy-half2 --size 4M --listing none', 'Two samples, in brief'],
-    ['wave64 compare float.json half2.json --device radeon7', 'Your own launch files'],
+    ['wave64 compare axpy-float axpy-half2 --listing none', 'Two samples, in brief'],
+    ['wave64 compare float.json half2.json --html why.html', 'Your own launch files'],
+    ['wave64 compare fma-half2 --device vega64,r9nano', 'One kernel on two devices'],
+    ['wave64 compare launch.json --code kernel.hip -O 0,2', 'Two builds of one source'],
   ],
   async run({ words, flags, terminal }) {
-    if (flags.functional)
-      throw new InputError('compare needs the timing, which --functional leaves out');
-    const machine = await readMachine(flags, terminal);
-    const subjects: Subject[] = [];
-    for (const word of words) subjects.push(...(await findSubjects(word, terminal)));
-    if (subjects.length < 2) {
-      const hint = 'name two or more, or a group such as fma';
-      throw new InputError({ message: `there is nothing to compare ${words[0]} with`, hint });
+    const page = flags.html === undefined ? undefined : new OutputFile(flags.html);
+    try {
+      const wants = {
+        jobs: flags.jobs,
+        explanation: !flags['no-explain'],
+        recordings: page !== undefined,
+      };
+      const { comparison, prepared, recordings } = await runComparison(
+        words,
+        flags,
+        wants,
+        terminal,
+      );
+      const reports = comparison.variants.map(({ report }) => report);
+      const warnings = new Map(
+        reports.flatMap((report) => report.warnings).map((each) => [JSON.stringify(each), each]),
+      );
+      for (const warning of warnings.values()) terminal.tell('warning', warning);
+      if (page) {
+        const { htmlOf } = await import('../export/page.ts');
+        page.write(htmlOf({ runs: recordings, explanation: comparison.explanation }));
+        page.finish();
+      }
+      if (flags.json) terminal.json(comparison);
+      else terminal.print(viewComparison(comparison, flags, terminal));
+      for (const [at, report] of reports.entries())
+        tellFailures(report, prepared[at].job.program, terminal);
+      return reports.every(({ ok }) => ok) ? EXIT_OK : EXIT_FAILED;
+    } finally {
+      page?.discard();
     }
-    checkFlagsApply(subjects, flags);
-    const jobs: Job[] = [];
-    for (const subject of subjects)
-      jobs.push(await jobOf(subject, flags, machine.target, terminal));
-
-    const reports: Report[] = [];
-    for (const job of jobs) {
-      const options = { ...machine.optionsFor(job.program.target), profile: true };
-      reports.push((await simulate(job, options, terminal)).report);
-    }
-    const comparison = compareReports(reports);
-    if (flags.json) terminal.json(comparison);
-    else terminal.print(viewComparison(comparison, flags, terminal));
-    for (const [at, report] of reports.entries()) tellFailures(report, jobs[at].program, terminal);
-    return reports.every(({ ok }) => ok) ? EXIT_OK : EXIT_FAILED;
   },
 });

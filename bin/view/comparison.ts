@@ -1,34 +1,25 @@
 // Several reports one after another, then side by side.
 import type { Comparison, Variant } from '../../traces/comparison.ts';
+import { shortNames } from '../../traces/explain/words.ts';
+import { isTimed, type LaunchReport, type Timed } from '../../traces/launch-report.ts';
+import type { Report } from '../../traces/report.ts';
 import { FLOAT_TYPES } from '../../traces/throughput.ts';
 import { table } from '../frame/table.ts';
-import { clip, printable, wrap } from '../frame/text.ts';
+import { clip, printable } from '../frame/text.ts';
+import { footnote, viewAdvice, viewGaps, viewPrices } from './explanation.ts';
 import { BOUND_NAMES } from './launch.ts';
-import { bar, percent, rounded, time, whole } from './numbers.ts';
+import { bar, bytes, percent, rounded, time, whole } from './numbers.ts';
 import { describeMachine, type ReportView, viewReport } from './report.ts';
 import { type Style, sections } from './style.ts';
 
 const BAR_WIDTH = 8;
-const LONGEST_NAME = 20;
+const LONGEST_NAME = 22;
 
 function rule(title: string, { chalk, width }: Style): string[] {
   const name = clip(printable(title), width - 8);
   return [
     `${chalk.dim('──')} ${chalk.bold(name)} ${chalk.dim('─'.repeat(width - name.length - 4))}`,
   ];
-}
-
-/** Paths that differ in one part are told apart by that part. */
-function shortNames(names: readonly string[]): string[] {
-  if (names.every((name) => name.length <= LONGEST_NAME)) return [...names];
-  const paths = names.map((name) => name.split('/'));
-  const shared = (at: number): boolean =>
-    paths.every((path) => path.length > 1 && path.at(at) === paths[0].at(at));
-  while (shared(0)) for (const path of paths) path.shift();
-  while (shared(-1)) for (const path of paths) path.pop();
-  return paths
-    .map((path) => path.join('/'))
-    .map((name) => (name.length > LONGEST_NAME ? `…${name.slice(1 - LONGEST_NAME)}` : name));
 }
 
 /** The rate of all its floating-point work, and the share of the peak for the commonest type. */
@@ -43,13 +34,16 @@ function throughputCells({ report: { throughput } }: Variant): string[] {
   return [`${rounded(perCycle)} fp${main.slice(1)}`, percent(shareOfPeak), packed];
 }
 
-function viewSummary({ variants }: Comparison, { chalk }: Style): string[] {
+function viewSummary(
+  { variants }: Comparison,
+  names: readonly string[],
+  { chalk }: Style,
+): string[] {
   const fastest = Math.max(...variants.map(({ speedup = 0 }) => speedup));
-  const names = shortNames(variants.map(({ name }) => name));
   const rows = variants.map((variant, at) => {
     const { speedup, bound, report } = variant;
     return [
-      printable(names[at]),
+      names[at],
       whole(report.cycles ?? 0),
       time(report.seconds ?? 0),
       ...throughputCells(variant),
@@ -64,28 +58,62 @@ function viewSummary({ variants }: Comparison, { chalk }: Style): string[] {
   return table(rows, { head, align: 'lrrrrrlrl', indent: 2, headStyle: chalk.dim });
 }
 
+/** Waves, bytes and requests apart, since any of them can be what differs. */
+function viewWork({ variants }: Comparison, names: readonly string[], { chalk }: Style): string[] {
+  const rows = variants.map(({ report }, at) => {
+    const sum = (of: (launch: LaunchReport & Timed) => number): number =>
+      report.launches.filter(isTimed).reduce((total, launch) => total + of(launch), 0);
+    return [
+      names[at],
+      whole(sum(({ waves }) => waves)),
+      whole(report.waveInstructions),
+      whole(sum(({ traffic }) => traffic.instructions)),
+      whole(sum(({ traffic }) => traffic.l2Requests)),
+      bytes(sum(({ traffic }) => traffic.dramReadBytes + traffic.dramWrittenBytes)),
+    ];
+  });
+  const head = ['', 'waves', 'instructions', 'loads, stores', 'L2 requests', 'DRAM traffic'];
+  return table(rows, { head, align: 'lrrrrr', indent: 2, headStyle: chalk.dim });
+}
+
+/** Keeps both ends of a long name, since either may be what tells it apart. */
+function fitted(name: string): string {
+  const half = LONGEST_NAME / 2;
+  return name.length > LONGEST_NAME ? `${name.slice(0, half - 2)}…${name.slice(-half - 1)}` : name;
+}
+
 export function viewComparison(
   comparison: Comparison,
   view: Pick<ReportView, 'listing' | 'counters'>,
   style: Style,
 ): string[] {
-  const { chalk, width } = style;
+  const { explanation } = comparison;
   const reports = comparison.variants.map(({ report }) => report);
+  const names = shortNames(reports.map(({ name }) => name)).map((name) => fitted(printable(name)));
   const machines = [...new Set(reports.map(describeMachine))];
   const { listing, counters } = view;
   const checked = reports.every(({ ok, expectations }) => ok && expectations.length > 0);
   const notes = [
     'Speed-up is by time, which includes launch overhead.',
     ...(checked ? ['Every result is as expected.'] : []),
-    ...(machines.length > 1 ? ['These ran on different devices: --device picks one for all.'] : []),
+    ...(reports.every(({ complete }) => complete) ? [] : ['A fault leaves nothing to explain.']),
   ];
+  const titleOf = (report: Report): string =>
+    machines.length > 1
+      ? `${report.name.replace(` on ${report.device.name}`, '')} on ${describeMachine(report)}`
+      : report.name;
+  const titled = (title: string, lines: readonly string[] = []): string[] =>
+    lines.length > 0 ? sections(rule(title, style), lines) : [];
   return sections(
-    ...reports.flatMap((report) => [
-      rule(machines.length > 1 ? `${report.name} on ${report.device.name}` : report.name, style),
-      viewReport(report, { listing, counters, brief: true }, style),
-    ]),
-    rule(`side by side, on ${machines.join(' and ')}`, style),
-    viewSummary(comparison, style),
-    wrap(notes.join(' '), width - 2).map((line) => `  ${chalk.dim(line)}`),
+    ...reports.map((report) =>
+      titled(titleOf(report), viewReport(report, { listing, counters, brief: true }, style)),
+    ),
+    rule(machines.length > 1 ? 'side by side' : `side by side, on ${machines[0]}`, style),
+    viewSummary(comparison, names, style),
+    viewWork(comparison, names, style),
+    footnote(notes.join(' '), style),
+    titled('why', explanation && viewGaps(explanation, style)),
+    titled('the price', explanation && viewPrices(explanation, names, style)),
+    titled('what would help', explanation && viewAdvice(explanation, names, style)),
   );
 }

@@ -1,9 +1,9 @@
 // What would help a kernel most, by what-if reruns.
 import { WHAT_IFS, type WhatIf } from '../what-ifs.ts';
 import { conflictCycles, issuesOf, overLaunches } from './changes.ts';
-import { type Side, TIE } from './peel.ts';
+import type { Side } from './peel.ts';
 import { isSmall, type Trial } from './trial.ts';
-import type { Advice, Part, Remedy } from './types.ts';
+import { type Advice, type Part, type Remedy, TIE } from './types.ts';
 import { times } from './words.ts';
 
 interface Prospect {

@@ -18,11 +18,13 @@ export function issuesOf(...roles: Cause[]): Measure {
     ran.reduce((sum, { role, count }) => sum + (roles.includes(role) ? count : 0), 0);
 }
 
+const counting = (count: number): string => (count < 1e6 ? whole(count) : compact(count));
+
 /** Figures that are closer than this are not called different. */
 const NOTICEABLE = 0.02;
 
 /** `4 → 2 things`, or nothing if the two are alike. */
-function shift(trials: Trials, of: Measure, noun: string, format = compact): string {
+function shift(trials: Trials, of: Measure, noun: string, format = counting): string {
   const [before, after] = both(trials, of);
   if (Math.abs(before - after) <= NOTICEABLE * Math.max(before, after)) return '';
   return `${format(before)} → ${format(after)} ${noun}`;
@@ -48,7 +50,7 @@ function arithmetic(trials: Trials): string {
     ] as const;
     const [most, kind] = kinds.reduce((a, b) => (b[0] > a[0] ? b : a));
     const pure = most > 0.9 * count(trial) || f16.operations === 0;
-    return most === 0 ? '0' : `${compact(count(trial))} ${pure ? kind : 'mixed'}`;
+    return most === 0 ? '0' : `${counting(count(trial))} ${pure ? kind : 'mixed'}`;
   });
   return before === after ? '' : `${before} → ${after} instructions`;
 }
@@ -59,9 +61,9 @@ function traffic(trials: Trials): string {
     shift(trials, dramBytes, 'of DRAM traffic', bytes) || shift(trials, requests, 'requests to L2'),
     shift(trials, ({ report }) => report.device.dramGBps, 'GB/s of DRAM', whole),
   ].filter(Boolean);
-  const instructions = shift(trials, accesses, 'loads and stores');
+  const issues = shift(trials, accesses, 'loads and stores');
   const inCu = trials.some(({ memoryLimit }) => memoryLimit.includes('address'));
-  return (inCu && instructions) || differences.join(', ') || instructions;
+  return (inCu && issues) || differences.join(', ') || issues;
 }
 
 function latency(trials: Trials): string {
@@ -105,6 +107,19 @@ function launches(trials: Trials): string {
   return shift(trials, count, 'launches', whole) || shift(trials, each, 'a launch', time);
 }
 
+/** The same instructions may have moved between the vector and the scalar unit. */
+function instructions(trials: Trials, cause: Cause): string {
+  const onVector: Measure = ({ ran }) =>
+    ran.reduce(
+      (sum, { role, text, count }) => sum + (role === cause && text.startsWith('v_') ? count : 0),
+      0,
+    );
+  return (
+    shift(trials, issuesOf(cause), cause === 'lds' ? 'LDS instructions' : 'instructions') ||
+    shift(trials, onVector, 'on the vector unit')
+  );
+}
+
 export function describeChange(cause: Cause, trials: Trials): string {
   switch (cause) {
     case 'packed':
@@ -126,6 +141,6 @@ export function describeChange(cause: Cause, trials: Trials): string {
     case 'clock':
       return shift(trials, ({ report }) => report.device.clockMHz, 'MHz', whole);
     default:
-      return shift(trials, issuesOf(cause), cause === 'lds' ? 'LDS instructions' : 'instructions');
+      return instructions(trials, cause);
   }
 }

@@ -1,6 +1,7 @@
 // A whole comparison on the caller's own thread, one run after another.
 import type { Job } from '../../sim/job.ts';
 import type { Comparison } from '../comparison.ts';
+import type { Report } from '../report.ts';
 import type { SimulationOptions } from '../simulation.ts';
 import { drive, type Task } from '../task.ts';
 import { explain } from './explain.ts';
@@ -17,6 +18,8 @@ export interface CompareOptions {
   readonly signal?: AbortSignal;
   /** Hears how far it has got, from 0 to 1. */
   readonly onProgress?: (share: number) => void;
+  /** Hears the first runs' reports, before the reruns. Only those runs are heard by `sinks`. */
+  readonly onReports?: (reports: readonly Report[]) => void;
 }
 
 /** How many reruns there will be is known only after the first runs, which count for this much. */
@@ -25,7 +28,7 @@ const FIRST_RUNS = 0.4;
 /** The first is the baseline. */
 export async function compareJobs(
   entrants: readonly Entrant[],
-  { signal, onProgress }: CompareOptions = {},
+  { signal, onProgress, onReports }: CompareOptions = {},
 ): Promise<Comparison> {
   let queue: Promise<unknown> = Promise.resolve();
   let [asked, ended, shown] = [0, 0, 0];
@@ -54,6 +57,7 @@ export async function compareJobs(
   const trials = await Promise.all(
     entrants.map(({ job, options = {} }) => enqueue(() => startTrial(job, options))),
   );
+  onReports?.(trials.map(({ report }) => report));
   const comparison = await explain(trials, (variant, change) => {
     const { job, options = {} } = entrants[variant];
     return enqueue(() => startRerun(job, options, change, trials[variant].report.waveInstructions));

@@ -88,21 +88,34 @@ export function totalOf({ cycles, overhead }: Side): number {
   return Math.round(cycles) + Math.round(overhead);
 }
 
+/**
+ * A part gets no more credit than its own work changed by, and the rest passes to the busier
+ * parts. What none can claim first shrinks credits of the other sign, which were overstated.
+ */
+function claimsOf(steps: readonly Step[], nets: readonly number[]): number[] {
+  let unclaimed = 0;
+  const claim = (least: number, most: number): number => {
+    const credit = clamp(unclaimed, least, most);
+    unclaimed -= credit;
+    return credit;
+  };
+  const credits = steps.map(({ exposed: [before, after] }, at) => {
+    unclaimed += before - after;
+    return claim(clamp(nets[at], -after, 0), clamp(nets[at], 0, before));
+  });
+  return credits.map((credit) => credit + claim(Math.min(0, -credit), Math.max(0, -credit)));
+}
+
 export function creditsOf(sides: Pair<Side>, steps: readonly Step[]): Credits {
   const [possible, saved] = [zeros(), zeros()];
   const [busy, exposed] = [both(sides, zeros), both(sides, zeros)];
-  // A part gets no more credit than its own work changed by. The rest is for the busier parts.
-  let unclaimed = 0;
-  for (const step of steps) {
-    const [before, after] = step.exposed;
-    const changes = changesIn(sides, step.part);
-    const net = sumOf(changes);
-    unclaimed += before - after;
-    const credit = clamp(unclaimed, clamp(net, -after, 0), clamp(net, 0, before));
-    unclaimed -= credit;
+  const changes = steps.map(({ part }) => changesIn(sides, part));
+  const claims = claimsOf(steps, changes.map(sumOf));
+  for (const [at, step] of steps.entries()) {
     const work = both(sides, ({ trial, scale }) => scale * trial.parts[step.part].work);
-    shareOut(credit, changes, Math.min(1, (before + after) / (work[0] + work[1])), saved);
-    for (const cause of CAUSES) possible[cause] += changes[cause];
+    const exposure = Math.min(1, (step.exposed[0] + step.exposed[1]) / (work[0] + work[1]));
+    shareOut(claims[at], changes[at], exposure, saved);
+    for (const cause of CAUSES) possible[cause] += changes[at][cause];
     for (const [side, { trial }] of sides.entries()) {
       const { amounts } = trial.parts[step.part];
       spreadOver(amounts, work[side], busy[side]);

@@ -2,9 +2,9 @@
 import { describeChange } from './changes.ts';
 import { creditsOf, totalOf } from './credit.ts';
 import { culpritsOf } from './culprits.ts';
-import { both, peel, type Side, TIE } from './peel.ts';
+import { both, peel, type Side } from './peel.ts';
 import { sentencesOf } from './sentences.ts';
-import { CAUSE_LABELS, CAUSES, type CauseShare, type Gap, type Pair } from './types.ts';
+import { CAUSE_LABELS, CAUSES, type CauseShare, type Gap, type Pair, TIE } from './types.ts';
 
 /** A difference is hidden if it is this much of the time, and yet gains or loses so little of that. */
 const LEAST_HIDDEN = 0.02;

@@ -2,9 +2,8 @@
 // The least busy goes first, so that a part is freed while whatever hides it is still there.
 import type { Change, Rerun } from './reruns.ts';
 import { isSmall, type Trial } from './trial.ts';
-import { PARTS, type Pair, type Part, type Step } from './types.ts';
+import { PARTS, type Pair, type Part, type Step, TIE } from './types.ts';
 
-export const TIE = 0.05;
 /** A large run is not rerun for a part that cannot account for this much of the gap. */
 const NEGLIGIBLE = 0.1;
 /** A part that works for this much of the time plainly sets the pace. */

@@ -113,10 +113,12 @@ function paceSetter({ causes }: Story, but: readonly CauseShare[]): CauseShare {
 }
 
 function hiddenSentences(story: Story): string[] {
-  const size = ({ busy }: CauseShare): number => Math.abs(busy[0] - busy[1]);
   const all = story.causes.filter(({ hidden }) => hidden);
-  const [first] = all.filter(({ change }) => change).sort((a, b) => size(b) - size(a));
-  if (!first || size(first) < NOTABLE * Math.abs(story.saved)) return [];
+  // Nobody expects much of the bookkeeping, so its being hidden is no news.
+  const size = ({ cause, busy, change }: CauseShare): number =>
+    cause === 'overhead' || cause === 'dispatch' || !change ? 0 : Math.abs(busy[0] - busy[1]);
+  const [first] = all.toSorted((a, b) => size(b) - size(a));
+  if (!first || size(first) <= NOTABLE * Math.abs(story.saved)) return [];
   const { cause, label } = paceSetter(story, all);
   const cover = ['packed', 'unpacked', 'wide'].includes(cause) ? 'arithmetic' : label;
   const behind =
@@ -131,17 +133,22 @@ function packingSentences(story: Story): string[] {
   const { device, throughput } = variant.report;
   const unpacked = issuesOf('unpacked')(variant);
   if (unpacked === 0 || unpacked < issuesOf('packed', 'wide')(variant)) return [];
-  if (issuesOf('wide', 'packed')(story.trials[0]) === 0) return [];
+  const { exposed, lines: culprits } = shareFor(story, 'unpacked');
+  if (exposed[1] < NOTABLE * story.cycles[1]) return [];
   const share = throughput.f16.packedShare;
-  const lines = bracketed(cite(shareFor(story, 'unpacked').lines[1]));
+  const lines = bracketed(cite(culprits[1]));
   const fact = isGfx9(device.target)
     ? `${share === 0 ? 'None' : `Only ${percent(share)}`} of its fp16 is packed`
     : `${device.target} has no packed math`;
   return [`${fact}, and unpacked fp16 runs no faster than fp32${lines}.`];
 }
 
-function describeCost({ cause, label, lines }: CauseShare, { memoryLimit }: Trial): string {
-  const cited = cite(lines[1]);
+function describeCost(
+  { cause, label, lines }: CauseShare,
+  { memoryLimit }: Trial,
+  told: boolean,
+): string {
+  const cited = told ? '' : cite(lines[1]);
   if (cause === 'bytes') return `moving bytes, limited by ${memoryLimit}${bracketed(cited)}`;
   if (cause === 'transcendental') return `${label}, which are never packed${bracketed(cited)}`;
   return label + bracketed(cause === 'latency' && cited ? `waiting for ${cited}` : cited);
@@ -149,38 +156,52 @@ function describeCost({ cause, label, lines }: CauseShare, { memoryLimit }: Tria
 
 /** Where the variant's time goes, apart from what the sentences before have dealt with. */
 function remainderSentences(story: Story): string[] {
-  const { causes, cycles, trials, verdict } = story;
+  const { causes, cycles, trials } = story;
   const told = new Set(mainCauses(story).map(({ cause }) => cause));
   if (packingSentences(story).length > 0) told.add('unpacked');
-  if (verdict !== 'slower') told.delete('bytes');
   const shareOf = ({ exposed }: CauseShare): number => exposed[1] / cycles[1];
+  // The limit on bytes has not been named yet, and a transcendental's lack of packing may not have been.
   const costs = causes
-    .filter((each) => each.cause !== 'launch' && !told.has(each.cause))
+    .filter(
+      ({ cause }) =>
+        cause !== 'launch' && (cause === 'bytes' || cause === 'transcendental' || !told.has(cause)),
+    )
     .filter((each) => shareOf(each) >= (each.cause === 'conversion' ? NOTABLE : 2 * NOTABLE))
     .sort((a, b) => shareOf(b) - shareOf(a))
     .slice(0, 2)
-    .map((each) => `${percent(shareOf(each))} on ${describeCost(each, trials[1])}`);
-  const spending = costs.length > 0 ? [`Of its time, it spends ${listed(costs)}.`] : [];
+    .map(
+      (each, at) =>
+        `${percent(shareOf(each))} ${at === 0 ? 'of its time ' : ''}on ${describeCost(each, trials[1], told.has(each.cause))}`,
+    );
+  return costs.length > 0 ? [`It spends ${costs.join(', and ')}.`] : [];
+}
 
-  const launch = shareFor(story, 'launch');
-  const [before, after] = [cycles[0] - launch.exposed[0], cycles[1] - launch.exposed[1]];
-  const matters =
-    story.mainCause === 'launch' || Math.abs(before / after / story.speedup - 1) > 0.03;
-  if (!matters || shareOf(launch) < NOTABLE) return spending;
-  const overhead = `Launch overhead is ${percent(shareOf(launch))} of its time: without that, it would be ${times(before / after)} as fast.`;
-  return shareOf(launch) > 0.5 ? [overhead] : [...spending, overhead];
+function launchSentences(story: Story): string[] {
+  const { cycles, speedup, mainCause } = story;
+  const { exposed } = shareFor(story, 'launch');
+  const ratio = (cycles[0] - exposed[0]) / (cycles[1] - exposed[1]);
+  const share = exposed[1] / cycles[1];
+  if (share < NOTABLE || (mainCause !== 'launch' && Math.abs(ratio / speedup - 1) < 0.03))
+    return [];
+  const without = ratio >= 1 ? `be ${times(ratio)} as fast` : `take ${times(1 / ratio)} as long`;
+  return [
+    `Launch overhead is ${percent(share)} of its time. With none on either side it would ${without}.`,
+  ];
 }
 
 export function sentencesOf(figures: Figures, trials: Pair<Trial>, names: Pair<string>): string[] {
   const story = { ...figures, trials, names };
   const failed = names.filter((_, side) => !trials[side].report.ok);
+  const launchLeads = story.mainCause === 'launch' && story.verdict === 'tie';
   return [
     verdictOf(story),
     ...(failed.length > 0 ? [`${listed(failed)} failed a check, so this may mean little.`] : []),
     ...unequalWork(story),
+    ...(launchLeads ? launchSentences(story) : []),
     ...causeSentences(story),
     ...packingSentences(story),
     ...remainderSentences(story),
     ...hiddenSentences(story),
+    ...(launchLeads ? [] : launchSentences(story)),
   ];
 }

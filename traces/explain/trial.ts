@@ -4,7 +4,7 @@ import type { ElementType, Job } from '../../sim/job.ts';
 import type { RunBuffer } from '../../sim/run.ts';
 import type { Report } from '../report.ts';
 import { Simulation, type SimulationOptions } from '../simulation.ts';
-import type { Task } from '../task.ts';
+import { type Task, taskOf } from '../task.ts';
 import { type Loads, loadsOf, type RanInstruction } from './loads.ts';
 import { rolesOf } from './roles.ts';
 
@@ -80,11 +80,7 @@ export function startTrial(job: Job, options: SimulationOptions): Task<Trial> {
     return { report, ran: byLaunch.flat(), inputs, outputs, ...loadsOf(measured, run.device) };
   }
 
-  return {
-    advance: (instructions) => run.advance(instructions),
-    progress: () => ({ share: run.progress, waveInstructions: run.waveInstructions }),
-    result,
-  };
+  return taskOf(run, result);
 }
 
 /** A small run is rerun for every question, and a large one only where the answer can matter. */

@@ -3,6 +3,9 @@ import type { SourceLine } from '../../isa/program.ts';
 import type { Finding } from '../../sim/execute/fault.ts';
 import type { WhatIf } from '../what-ifs.ts';
 
+/** Times that are this close are a tie. */
+export const TIE = 0.05;
+
 export const CAUSE_LABELS = {
   packed: 'packed arithmetic',
   unpacked: 'unpacked fp16',
@@ -76,7 +79,6 @@ export interface Gap {
   readonly variant: number;
   readonly name: string;
   readonly speedup: number;
-  /** Within 5% is a tie. */
   readonly verdict: 'faster' | 'tie' | 'slower';
   readonly cycles: Pair;
   /** The baseline's cycles less the variant's. The causes' `saved` add up to it exactly. */

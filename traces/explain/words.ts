@@ -13,18 +13,35 @@ export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-const LONGEST_NAME = 24;
+/** A path's last parts: as few as tell it from the others. A launch.json goes by its folder. */
+function shortPath(path: string, all: readonly string[]): string {
+  const ending = (each: string, parts: number): string =>
+    each
+      .replace(/(?<=[^./\\])[/\\]launch\.json$/, '')
+      .split(/[/\\]/)
+      .slice(-parts)
+      .join('/');
+  let parts = 1;
+  const clashes = (other: string): boolean =>
+    ending(other, parts) === ending(path, parts) &&
+    ending(other, Infinity) !== ending(path, Infinity);
+  while (all.some(clashes)) parts++;
+  return ending(path, parts);
+}
 
-/** Paths that differ in one part are told apart by that part. Equal names are numbered. */
+/** Names for sentences and tables. Equal ones are numbered. */
 export function shortNames(names: readonly string[]): string[] {
-  const paths = names.map((name) => name.split('/'));
-  const shared = (at: number): boolean =>
-    paths.every((path) => path.length > 1 && path.at(at) === paths[0].at(at));
-  if (names.some((name) => name.length > LONGEST_NAME)) {
-    while (shared(0)) for (const path of paths) path.shift();
-    while (shared(-1)) for (const path of paths) path.pop();
-  }
-  const short = paths.map((path) => path.join('/'));
+  const words = names.flatMap((name) => name.split(' '));
+  let short = names.map((name) =>
+    name
+      .split(' ')
+      .map((word) => shortPath(word, words))
+      .join(' '),
+  );
+  // Of `launch with a.s` and `launch with b.s`, only the code matters.
+  const [shared] = /^\S+ with /.exec(short[0]) ?? [];
+  if (shared && short.every((name) => name.startsWith(shared)))
+    short = short.map((name) => name.slice(shared.length));
   return short.map((name, at) =>
     short.indexOf(name) === short.lastIndexOf(name) ? name : `${name} #${at + 1}`,
   );
