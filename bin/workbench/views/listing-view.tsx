@@ -39,7 +39,7 @@ function Detail({ of: instruction }: { of: InstructionReport }): JSX.Element {
         <span class="muted">
           {count === 0
             ? 'never ran'
-            : `ran ${counted(count, 'time')} with ${rounded(liveLanes / count)} live lanes, for ${counted(cycles, 'cycle')}`}
+            : `ran ${counted(count, 'time')} with ${Number((liveLanes / count).toFixed(1))} live lanes, for ${counted(cycles, 'cycle')}`}
         </span>
         <button type="button" onClick={() => (view.value = 'timeline')}>
           Show in the timeline

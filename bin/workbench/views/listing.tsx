@@ -148,7 +148,7 @@ export function Listing(props: ListingProps): JSX.Element {
     const { pc, count } = row.instruction;
     const marks = {
       unrun: count === 0,
-      awaited: awaited.has(pc),
+      awaited: kind !== 'steps' && awaited.has(pc),
       last: pc === last,
       next: pc === next,
     };

@@ -102,6 +102,11 @@ export function Tabs<T extends string | number>(props: TabsProps<T>): JSX.Elemen
     onChoose(items[next][0]);
     ((event.currentTarget as HTMLElement).children[next] as HTMLElement).focus();
   };
+  // After a click with the mouse, the arrow keys are for the view.
+  const onClick = ({ detail, currentTarget }: MouseEvent, value: T): void => {
+    if (detail > 0) (currentTarget as HTMLElement).blur();
+    onChoose(value);
+  };
   return (
     <div role="tablist" class={props.class} aria-label={props.label} onKeyDown={onKeyDown}>
       {items.map(([value, content]) => (
@@ -111,7 +116,7 @@ export function Tabs<T extends string | number>(props: TabsProps<T>): JSX.Elemen
           key={value}
           aria-selected={value === chosen}
           tabIndex={value === chosen ? 0 : -1}
-          onClick={() => onChoose(value)}
+          onClick={(event) => onClick(event, value)}
         >
           {content}
         </button>

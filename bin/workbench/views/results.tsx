@@ -94,11 +94,13 @@ function Guarded({ children }: { children: ComponentChildren }): JSX.Element {
 
 interface Props {
   readonly lab?: JSX.Element;
+  /** What goes before the tabs. */
+  readonly lead?: ComponentChildren;
   /** What stands in for the views until there is a trace. */
   readonly placeholder?: ComponentChildren;
 }
 
-export function Results({ lab, placeholder }: Props): JSX.Element {
+export function Results({ lab, lead, placeholder }: Props): JSX.Element {
   const of = trace.value;
   const views = viewsOf(of, lab !== undefined);
   const shown = views.includes(view.value) ? view.value : views[0];
@@ -107,6 +109,7 @@ export function Results({ lab, placeholder }: Props): JSX.Element {
   return (
     <section class="results" aria-label="Results">
       <div class="bar">
+        {lead}
         <Tabs
           label="View"
           class="tabs"

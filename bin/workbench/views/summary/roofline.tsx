@@ -8,8 +8,8 @@ import { Card, useSize } from '../parts.tsx';
 import { colourOf, letterOf } from '../state.ts';
 
 const HEIGHT = 188;
-const MARGIN = { left: 44, right: 12, top: 14, bottom: 34 };
-const PIXELS_A_TICK = 36;
+const MARGIN = { left: 34, right: 12, top: 18, bottom: 34 };
+const PIXELS_A_TICK = 40;
 
 /** A launch, and the index of the run that it is of. */
 export interface Sided {
@@ -20,15 +20,19 @@ export interface Sided {
 type Point = Roofline & { readonly side: number };
 
 function labelOf(value: number): string {
+  if (value >= 1e6) return `${value / 1e6}M`;
   return value >= 1000 ? `${value / 1000}k` : String(Number(value.toPrecision(1)));
 }
 
-/** The powers of ten in a domain, thinned to fit. */
+/** The powers of ten in a domain, thinned to fit, or with threes between them if there is room. */
 function ticksOf([low, high]: number[], pixels: number): number[] {
-  const [first, last] = [Math.ceil(Math.log10(low)), Math.floor(Math.log10(high))];
-  const every = Math.ceil(((last - first + 1) * PIXELS_A_TICK) / pixels);
+  const [first, last] = [Math.floor(Math.log10(low)), Math.floor(Math.log10(high))];
+  const decadesATick = (Math.log10(high / low) * PIXELS_A_TICK) / pixels;
+  const every = Math.ceil(decadesATick);
   const count = Math.floor((last - first) / every) + 1;
-  return Array.from({ length: count }, (_, at) => 10 ** (first + at * every));
+  return Array.from({ length: count }, (_, at) => 10 ** (first + at * every))
+    .flatMap((power) => (decadesATick < 0.5 ? [power, 3 * power] : power))
+    .filter((tick) => tick >= low && tick <= high);
 }
 
 function describe({ side, intensity, gflops, roofGflops, roof }: Point): string {

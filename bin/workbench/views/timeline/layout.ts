@@ -87,7 +87,7 @@ export function hitAt(frame: Frame, x: number, y: number): Hit | undefined {
   if (x < GUTTER || y < AXIS_HEIGHT) return undefined;
   const { timeline, layout, scrollTop } = frame;
   const row = layout.rows.findLast(({ top }) => top <= y + scrollTop);
-  if (!row || y + scrollTop >= row.top + layout.rowHeight) return undefined;
+  if (!row || y + scrollTop >= row.top + layout.rowHeight + SIMD_GAP) return undefined;
   const cycle = cycleAt(frame, x);
   const wave = row.waves.find((each) => each.start <= cycle && cycle < endOf(timeline, each));
   return wave && { wave, span: spanAt(timeline, wave, cycle) };

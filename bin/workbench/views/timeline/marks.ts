@@ -75,6 +75,21 @@ function paintName(
   if (name) context.fillText(name, left + indent, top + frame.layout.rowHeight / 2);
 }
 
+/** No one colour stands out against all the states'. */
+function strokeWithHalo(
+  context: CanvasRenderingContext2D,
+  path: Path2D,
+  width: number,
+  palette: Palette,
+): void {
+  context.strokeStyle = `${palette.surface}b0`;
+  context.lineWidth = width + 2;
+  context.stroke(path);
+  context.strokeStyle = palette.text;
+  context.lineWidth = width;
+  context.stroke(path);
+}
+
 export function paintMarks(
   context: CanvasRenderingContext2D,
   frame: Frame,
@@ -110,9 +125,6 @@ export function paintMarks(
       traceArrow(chosen, frame, marks.chosen, top);
     }
   }
-  context.strokeStyle = palette.text;
-  context.lineWidth = 1;
-  context.stroke(arrows);
-  context.lineWidth = 2;
-  context.stroke(chosen);
+  strokeWithHalo(context, arrows, 1, palette);
+  strokeWithHalo(context, chosen, 2, palette);
 }

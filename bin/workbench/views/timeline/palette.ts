@@ -1,6 +1,6 @@
 import { STATE_GROUPS } from '../../../library.ts';
 
-/** The style sheet's colours, for a canvas. Those of the groups are `#rrggbb`. */
+/** The style sheet's colours, for a canvas. They are all `#rrggbb`. */
 export interface Palette extends Record<'surface' | 'line' | 'text' | 'muted' | 'font', string> {
   readonly groups: readonly string[];
 }

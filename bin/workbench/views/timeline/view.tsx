@@ -164,7 +164,10 @@ export function TimelineView({ launch }: { launch: LaunchReport }): JSX.Element 
         <Empty>No wave ran there in those cycles.</Empty>
       )}
       <div class="status" role="status">
-        <span class={chosen ? 'fill' : 'fill muted'}>
+        <span
+          class={chosen ? 'fill' : 'fill muted'}
+          title={chosen && describeSpan(timeline, chosen).join('\n')}
+        >
           {chosen
             ? describeSpan(timeline, chosen).join(' · ')
             : 'Click a span to find its line, or a line to find its spans. Drag to pan; Ctrl and the wheel zoom.'}
