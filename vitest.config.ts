@@ -5,6 +5,8 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     // Loading the instruction table once a worker, not once a file, halves the suite's time.
     isolate: false,
+    // The default leaves a core idle, which is half of a small machine.
+    maxWorkers: '100%',
     experimental: { fsModuleCache: true },
     // Only a guard against hangs: no test measures speed.
     testTimeout: 240_000,

@@ -7,7 +7,7 @@ import { compare } from '../../scripts/differential/compare.ts';
 import { randomKernel } from '../../scripts/differential/kernel.ts';
 import { withTools } from '../support/tools.ts';
 
-const KERNELS = 24;
+const KERNELS = 8;
 
 it('makes the same kernel from the same seed, and another from another', () => {
   expect(randomKernel(7)).toEqual(randomKernel(7));

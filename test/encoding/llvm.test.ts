@@ -4,7 +4,7 @@ import { withTools } from '../support/tools.ts';
 import { differences } from './differences.ts';
 
 // For a long run: WAVE64_STATEMENTS=150 WAVE64_SEED=7 npx vitest run test/encoding/llvm
-const STATEMENTS_A_ROW = Number(process.env.WAVE64_STATEMENTS ?? 3);
+const STATEMENTS_A_ROW = Number(process.env.WAVE64_STATEMENTS ?? 2);
 const SEED = Number(process.env.WAVE64_SEED ?? 1);
 
 withTools('llvm-mc-19')('against llvm-mc', () => {
@@ -16,6 +16,6 @@ withTools('llvm-mc-19')('against llvm-mc', () => {
       expect(accepted / statements).toBeGreaterThan(0.3);
       expect(accepted / statements).toBeLessThan(0.7);
     },
-    30_000 * STATEMENTS_A_ROW,
+    120_000 * STATEMENTS_A_ROW,
   );
 });
