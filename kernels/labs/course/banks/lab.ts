@@ -7,7 +7,7 @@ import transpose from './starter/transpose.s?raw';
 
 const BANKS = 32;
 const TILE_BYTES = 4096;
-const BUDGET = 8000;
+const BUDGET = 9000;
 
 function transposeCase(n: number, random: Random): Case {
   const values = random.ints(n * n);
@@ -37,7 +37,7 @@ export default {
   name: 'banks',
   title: 'LDS banks',
   summary: 'Take the bank conflicts out of a transpose, with padding and then without',
-  device: { cus: 1 },
+  device: { cus: 1, l1Misses: 1024 },
   handout,
   starter: { 'transpose.s': transpose, 'stride.s': stride },
   tasks: [

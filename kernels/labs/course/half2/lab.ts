@@ -86,8 +86,8 @@ export default {
       hip: true,
       cases: (random) => [32, 1].map((blocks) => polyCase(blocks, random)),
       budgets: [
-        { title: 'No conversions', cycles: 12_000, marks: 2, clues: ['conversions'] },
-        { title: 'Packed', cycles: 8000, marks: 4, clues: ['packing', 'conversions'] },
+        { title: 'No conversions', cycles: 13_000, marks: 2, clues: ['conversions'] },
+        { title: 'Packed', cycles: 8500, marks: 4, clues: ['packing', 'conversions'] },
       ],
     },
     {
@@ -95,7 +95,7 @@ export default {
       title: 'A complex polynomial',
       marks: 1,
       cases: (random) => [32, 1].map((blocks) => complexCase(blocks, random)),
-      budgets: [{ title: 'op_sel', cycles: 7600, marks: 4, clues: ['packing', 'conversions'] }],
+      budgets: [{ title: 'op_sel', cycles: 8200, marks: 4, clues: ['packing', 'conversions'] }],
     },
     {
       name: 'total',

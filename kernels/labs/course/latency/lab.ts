@@ -53,7 +53,7 @@ export default {
       title: 'Column sums',
       marks: 1,
       cases: (random) => columnCases((total, value) => (total + value) >>> 0, random),
-      budgets: [{ title: 'Loads in batches', cycles: 8000, marks: 5, clues: ['waits'] }],
+      budgets: [{ title: 'Loads in batches', cycles: 8500, marks: 5, clues: ['waits'] }],
     },
     {
       name: 'digest',
@@ -62,7 +62,7 @@ export default {
       cases: (random) =>
         columnCases((hash, value) => iterate(12, stir, (hash + value) >>> 0), random),
       budgets: [
-        { title: 'A pipeline', cycles: 14_000, marks: 7, clues: ['waits'], rule: fewRegisters },
+        { title: 'A pipeline', cycles: 16_000, marks: 7, clues: ['waits'], rule: fewRegisters },
       ],
     },
   ],

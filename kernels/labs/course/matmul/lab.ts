@@ -47,13 +47,13 @@ export default {
         { title: 'Reuse in registers', cycles: 150_000, marks: 4, clues: ['roofline', 'waits'] },
         {
           title: 'Reuse through LDS',
-          cycles: 48_000,
+          cycles: 56_000,
           marks: 5,
           clues: ['roofline', 'banks', 'waits'],
         },
         {
           title: 'Packed',
-          cycles: 32_000,
+          cycles: 34_000,
           marks: 4,
           clues: ['roofline', 'packing', 'banks', 'conversions', 'waits'],
         },

@@ -105,7 +105,7 @@ export default {
       marks: 1,
       hip: true,
       cases: (random) => [8, 1].map((blocks) => scaleCase(blocks, random)),
-      budgets: [{ title: 'Whole lines', cycles: 10_000, marks: 6, clues: ['coalescing', 'waits'] }],
+      budgets: [{ title: 'Whole lines', cycles: 19_000, marks: 6, clues: ['coalescing', 'waits'] }],
     },
     {
       name: 'chase',

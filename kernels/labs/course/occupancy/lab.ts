@@ -1,7 +1,6 @@
 import type { Case, Lab } from '../../format.ts';
 import type { Random } from '../../random.ts';
 import { iterate, listOf, rotateRight, zeros } from '../lists.ts';
-import { maze } from '../maze.ts';
 import handout from './handout.md?raw';
 import registers from './starter/registers.s?raw';
 import trail from './starter/trail.s?raw';
@@ -9,6 +8,15 @@ import trail from './starter/trail.s?raw';
 const [BLOCK, LINKS, KEYS] = [256, 32, 60];
 
 const fold = (hash: number, value: number): number => (rotateRight(hash, 5) + value) >>> 0;
+
+/** Links that are indices of links. Each row of 64 leads to one row, so that loads coalesce. */
+function maze(rows: number, random: Random): number[] {
+  const lanes = listOf(64, (lane) => lane);
+  return random.shuffle(listOf(rows, (row) => row)).flatMap((row) => {
+    const twist = random.int(0, 15) << 2;
+    return lanes.map((lane) => 64 * row + (lane ^ twist));
+  });
+}
 
 function caseOf(inputs: Readonly<Record<string, number[]>>, expect: number[]): Case {
   const buffers = Object.entries(inputs).map(([name, values]) => [name, { type: 'u32', values }]);
@@ -51,7 +59,7 @@ export default {
   name: 'occupancy',
   title: 'Occupancy and register pressure',
   summary: 'Give up registers and LDS so that more waves can wait at once',
-  device: { cus: 1 },
+  device: { cus: 1, l1Misses: 1024 },
   handout,
   starter: { 'registers.s': registers, 'trail.s': trail },
   tasks: [
@@ -60,7 +68,7 @@ export default {
       title: 'Too many registers',
       marks: 1,
       cases: (random) => [10, 1].map((blocks) => registersCase(blocks, random)),
-      budgets: [{ title: 'A full CU', cycles: 24_000, marks: 7, clues: ['occupancy', 'waits'] }],
+      budgets: [{ title: 'A full CU', cycles: 32_000, marks: 7, clues: ['occupancy', 'waits'] }],
     },
     {
       name: 'trail',
@@ -68,7 +76,7 @@ export default {
       marks: 1,
       hip: true,
       cases: (random) => [16, 1].map((blocks) => trailCase(blocks, random)),
-      budgets: [{ title: 'Eight blocks a CU', cycles: 32_000, marks: 5, clues: ['occupancy'] }],
+      budgets: [{ title: 'Eight blocks a CU', cycles: 40_000, marks: 5, clues: ['occupancy'] }],
     },
   ],
   questions: [

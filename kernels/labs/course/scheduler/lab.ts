@@ -2,37 +2,53 @@ import { SCHEDULERS } from '../../../../sim/timing/cu/schedulers.ts';
 import type { SchedulerName } from '../../../../sim/timing/options.ts';
 import type { Case, Lab, SchedulerTask } from '../../format.ts';
 import type { Random } from '../../random.ts';
-import { iterate, listOf, zeros } from '../lists.ts';
-import { maze } from '../maze.ts';
+import { iterate, listOf, stir, zeros } from '../lists.ts';
+import stirMacro from '../stir.inc?raw';
 import handout from './handout.md?raw';
-import phases from './starter/phases.s?raw';
+import mixed from './starter/mixed.s?raw';
 
-function phasesCase(blocks: number, hops: number, passes: number, random: Random): Case {
-  const links = maze(256, random);
-  const expect = listOf(256 * blocks, (i) => iterate(hops, (at) => links[at], i) + 16 * passes);
+interface Mix {
+  readonly blocks: number;
+  readonly walker: number;
+  readonly hops: number;
+  readonly passes: number;
+}
+
+function mixedCase({ blocks, walker, hops, passes }: Mix, random: Random): Case {
+  const links = random.ints(16);
+  const hop = (y: number): number => links[(iterate(10, stir, y) & 60) / 4];
+  const expect = listOf(256 * blocks, (i) =>
+    i >> 8 === walker ? iterate(hops, hop, i % 256) : (i % 256) + 32 * passes,
+  );
   return {
-    name: `${blocks} blocks, ${hops} hops and ${passes} passes`,
+    name: `${blocks} blocks, of which block ${walker} walks`,
     grid: blocks,
     block: 256,
     buffers: {
       links: { type: 'u32', values: links },
-      out: { type: 'f32', values: zeros(expect.length), expect },
+      out: { type: 'u32', values: zeros(expect.length), expect },
     },
-    args: ['links', 'out', { u32: hops }, { u32: passes }],
+    args: ['links', 'out', { u32: walker }, { u32: hops }, { u32: passes }],
   };
 }
 
 /** More blocks than fit at once, so that slots are reused and no longer in order of age. */
-function smallCases(random: Random): Case[] {
-  return [
-    phasesCase(10, 2, 3, random),
-    phasesCase(random.int(7, 9), random.int(1, 3), random.int(2, 4), random),
+function crowdedCases(random: Random): Case[] {
+  const mix = { blocks: random.int(14, 16), walker: random.int(0, 3), hops: 2, passes: 2 };
+  return [mixedCase(mix, random)];
+}
+
+function timedCases(random: Random): Case[] {
+  const mixes = [
+    { blocks: 10, walker: random.int(4, 5), hops: 24, passes: 7 },
+    { blocks: 3, walker: random.int(0, 2), hops: 2, passes: 1 },
   ];
+  return mixes.map((mix) => mixedCase(mix, random));
 }
 
 function classic(name: SchedulerName, title: string, marks: number): SchedulerTask {
   const policy = SCHEDULERS[name];
-  return { kind: 'scheduler', name, title, marks, kernel: 'phases.s', policy, cases: smallCases };
+  return { kind: 'scheduler', name, title, marks, kernel: 'mixed.s', policy, cases: crowdedCases };
 }
 
 function starterOf(purpose: string): string {
@@ -49,14 +65,15 @@ export default {
   name: 'scheduler',
   title: 'A wave scheduler',
   summary: 'Write oldest first, round robin and greedy then oldest, and then beat all three',
-  device: { cus: 1, wavesPerSimd: 5 },
+  device: { cus: 1 },
   handout,
   starter: {
     'oldest.mjs': starterOf('Oldest first: the wave that started first.'),
     'round-robin.mjs': starterOf('Round robin: the next slot after the last choice.'),
     'greedy.mjs': starterOf('Greedy then oldest: the last choice again, or else the oldest.'),
     'mine.mjs': starterOf('Your own policy, which must meet the budget.'),
-    'phases.s': phases,
+    'mixed.s': mixed,
+    'stir.inc': stirMacro,
   },
   tasks: [
     classic('oldest', 'Oldest first', 1),
@@ -67,9 +84,9 @@ export default {
       name: 'mine',
       title: 'Your own',
       marks: 1,
-      kernel: 'phases.s',
-      cases: (random) => [phasesCase(20, 8, 16, random), phasesCase(6, 1, 2, random)],
-      budgets: [{ title: 'Waits overlap work', cycles: 28_000, marks: 6, clues: ['idle'] }],
+      kernel: 'mixed.s',
+      cases: timedCases,
+      budgets: [{ title: 'Waits overlap work', cycles: 13_400, marks: 6, clues: ['idle'] }],
     },
   ],
   questions: [
@@ -103,9 +120,9 @@ export default {
       name: 'why',
       marks: 2,
       ask: () => ({
-        text: 'Why does oldest first leave the vector unit idle in phases.s?',
+        text: 'Why does oldest first leave the vector unit idle towards the end of mine.json?',
         choices: [
-          'New waves cannot compute their addresses while old ones compute, so they all do their waiting afterwards.',
+          'The walker could not start until older waves were done, and at the end no work is left to fill its waits.',
           'The oldest wave keeps the vector unit while it waits for memory.',
           'Its loads miss in the cache more often than those of the other policies.',
           'It changes wave too often, and each change costs a turn.',

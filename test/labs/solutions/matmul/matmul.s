@@ -4,7 +4,7 @@
 
 .set ROW, 256
 .set DEPTH, 32                              ; values of k in a tile
-.set A_PITCH, 2 * DEPTH + 16
+.set A_PITCH, 2 * DEPTH
 .set B_TILE, 64 * A_PITCH
 .amdgpu_lds tiles, B_TILE + DEPTH * 128
 .set SUMS, 16                               ; v16 to v31; packed, only the even ones

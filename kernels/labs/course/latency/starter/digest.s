@@ -16,15 +16,18 @@
     v_lshl_add_u32 v1, s2, 16, v0           ; this thread's place in the block's first row
     v_lshl_add_u32 v0, s2, 10, v0           ; and in out
     v_mov_b32 v2, 0
+    s_mov_b32 s8, 0                         ; the row
     s_waitcnt lgkmcnt(0)
 
-.rept 64
+row:
     global_load_dword v4, v1, s[4:5]
     v_add_u32 v1, 1024, v1
     s_waitcnt vmcnt(0)
     v_add_u32 v2, v2, v4                    ; the hash takes in the row's value
     mix
-.endr
+    s_add_u32 s8, s8, 1
+    s_cmp_lt_u32 s8, 64
+    s_cbranch_scc1 row
 
     global_store_dword v0, v2, s[6:7]
     s_endpgm
