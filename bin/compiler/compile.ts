@@ -42,6 +42,8 @@ const SIDE_FLAGS = {
 const COMMON_FLAGS = [
   '-O2',
   '-gline-tables-only',
+  // HIP's calls are all marked so. `run` makes none of them, and `exec` tells of those that fail.
+  '-Wno-unused-result',
   '-fno-caret-diagnostics',
   '-fno-color-diagnostics',
   '-fno-crash-diagnostics',

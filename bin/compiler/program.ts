@@ -37,8 +37,6 @@ const DEFAULT_FLAGS = [
   // The language that today's samples need, with the keyword that older ones use.
   '-std=gnu++17',
   '-Wno-register',
-  // The runtime tells of the calls that fail.
-  '-Wno-unused-result',
 ];
 
 /** Both sides must agree on the suffix that makes a file's static names unique. */

@@ -29,8 +29,7 @@ export interface Execution {
   readonly terminal: Terminal;
 }
 
-const SEGMENTATION_HINT =
-  'host code cannot read or write memory from hipMalloc, as it can on boards with a large BAR';
+const SEGMENTATION_HINT = 'one cause is host code that reads or writes memory from hipMalloc';
 
 async function findOrBuild({ files, flags }: Execution, target: Target): Promise<BuiltProgram> {
   const [path, more] = files;
@@ -119,7 +118,8 @@ async function runAndReport(execution: Execution, outputs: Outputs): Promise<num
   });
 
   const report = tally.report();
-  if (signal) {
+  // A reader such as `head` has seen enough, which is no error.
+  if (signal && signal !== 'SIGPIPE') {
     const hint = signal === 'SIGSEGV' ? SEGMENTATION_HINT : undefined;
     terminal.tell('error', { file: name, message: `the program was ended by ${signal}`, hint });
   }

@@ -2,12 +2,14 @@
 // the device for each launch and back after it.
 import { InputError } from '../../isa/errors.ts';
 import { viewOf } from '../../isa/object/bytes.ts';
-import { FIRST_WINDOW, HEAP, HEAP_END, WINDOW_COUNT } from '../../sim/execute/layout.ts';
+import { FIRST_WINDOW, WINDOW_COUNT } from '../../sim/execute/layout.ts';
 import type { Allocation, Gpu } from '../../sim/gpu.ts';
 import { HipError, hex } from './errors.ts';
 import type { Host } from './host.ts';
 
-export const TOTAL_BYTES = HEAP_END - HEAP;
+/** Both leave the simulator room for code, registers and scratch, when a program takes all it can. */
+export const TOTAL_BYTES = 3.5 * 2 ** 30;
+const MOST_BLOCKS = 16_000;
 /** The largest page of any host. */
 const HOST_PAGE = 2 ** 16;
 const COMPARED_AT_ONCE = 4096;
@@ -59,6 +61,7 @@ function changedRuns(before: Uint8Array, after: Uint8Array): [start: number, end
 }
 
 export class ProgramMemory {
+  freeBytes = TOTAL_BYTES;
   private readonly blocks = new Map<Allocation, Block>();
   private readonly registered = new Set<Block>();
   /** Host blocks whose address the device has never been given, and so need no copying. */
@@ -71,12 +74,12 @@ export class ProgramMemory {
     private readonly host: Host,
   ) {}
 
-  get freeBytes(): number {
-    return [...this.blocks.values()].reduce((free, { size }) => free - size, TOTAL_BYTES);
-  }
-
   /** Only a registered block is given its `hostAddress`. */
   async allocate(kind: BlockKind, size: number, flags = 0, hostAddress = 0): Promise<Block> {
+    if (size > this.freeBytes)
+      throw new HipError('OutOfMemory', `it wants ${size} bytes, and ${this.freeBytes} are free`);
+    if (this.blocks.size === MOST_BLOCKS)
+      throw new HipError('OutOfMemory', `at most ${MOST_BLOCKS} allocations can be live at once`);
     let allocation: Allocation;
     try {
       allocation = this.gpu.allocate(`${kind}${++this.count}`, size);
@@ -99,6 +102,7 @@ export class ProgramMemory {
       throw new HipError('OutOfMemory', `the program has no room at ${hex(address)}`);
     }
     this.blocks.set(allocation, block);
+    this.freeBytes -= size;
     if (kind !== 'device') this.unseen.add(block);
     if (kind === 'registered') this.registered.add(block);
     return block;
@@ -106,6 +110,7 @@ export class ProgramMemory {
 
   free(block: Block): void {
     this.blocks.delete(block.allocation);
+    this.freeBytes += block.size;
     for (const set of [this.registered, this.unseen, this.shared]) set.delete(block);
     if (block.hostAddress === block.address) this.host.unmap(...pagesOf(block));
     this.gpu.free(block.allocation);

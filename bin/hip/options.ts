@@ -9,8 +9,17 @@ const group = 'Chosen launches';
 export const EXEC_OPTIONS = {
   ...CODE_OPTIONS,
   ...MACHINE_OPTIONS,
-  quiet: { group: output, type: 'boolean', alias: 'q', describe: 'Print no summary' },
-  listing: { ...LISTING_OPTION.listing, default: 'none' },
+  quiet: {
+    group: output,
+    type: 'boolean',
+    alias: 'q',
+    describe: 'Print no summary or compiler warnings',
+  },
+  listing: {
+    ...LISTING_OPTION.listing,
+    default: 'none',
+    describe: "How much of each kernel's listing to show",
+  },
   counters: OUTPUT_OPTIONS.counters,
   json: { group: output, type: 'string', describe: 'Write the report to this file, as JSON' },
   html: { ...EXPORT_OPTIONS.html, group: output },

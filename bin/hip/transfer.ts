@@ -7,6 +7,7 @@ import type { Runtime } from './runtime.ts';
 
 /** PCIe 3.0: 16 lanes of 8 GT/s, with 128 bits in each 130. */
 const HOST_LINK_GBPS = (16 * 8 * (128 / 130)) / 8;
+const ROWS_AT_ONCE = 4096;
 
 /** Rows lie `pitch` bytes apart, and slices `rows` rows apart. */
 export interface Layout {
@@ -22,24 +23,26 @@ export function linear(address: number, size: number): Layout {
   return { address, pitch: size, rows: 1 };
 }
 
+/** Checks that a box fits its memory, and gives the place of each of its rows. */
 function rowsOf(
   { memory }: Runtime,
   { address, pitch, rows }: Layout,
-  [width, height, depth]: Dim3,
-): Place[] {
+  box: Dim3,
+): (row: number) => Place {
+  const [width, height, depth] = box;
   if (width > pitch)
     throw new HipError('InvalidPitchValue', `rows of ${width} bytes don't fit a pitch of ${pitch}`);
   if (depth > 1 && height > rows)
     throw new HipError('InvalidValue', `${height} rows don't fit slices of ${rows}`);
-  if (width * height * depth > TOTAL_BYTES)
+  if (volumeOf(box) > TOTAL_BYTES)
     throw new HipError('InvalidValue', 'the size is more than all of the device memory');
   const offsetOf = (row: number): number =>
     pitch * ((row % height) + rows * Math.floor(row / height));
   const whole = memory.locate(address, offsetOf(height * depth - 1) + width);
-  return Array.from({ length: height * depth }, (_, row) => {
+  return (row) => {
     const offset = offsetOf(row);
     return typeof whole === 'number' ? whole + offset : whole.subarray(offset, offset + width);
-  });
+  };
 }
 
 const volumeOf = ([width, height, depth]: Dim3): number => width * height * depth;
@@ -60,14 +63,15 @@ function charge(runtime: Runtime, box: Dim3, to: Place, from?: Place): void {
   runtime.transferSeconds += seconds;
 }
 
-/** The pointers say which side each is on, whatever direction the program named. */
-export async function copy(runtime: Runtime, to: Layout, from: Layout, box: Dim3): Promise<void> {
-  if (volumeOf(box) === 0) return;
-  const { host, memory } = runtime;
-  const [targets, sources] = [rowsOf(runtime, to, box), rowsOf(runtime, from, box)];
+async function copyRows(
+  { host, memory }: Runtime,
+  targets: readonly Place[],
+  sources: readonly Place[],
+  width: number,
+): Promise<void> {
   const rows = sources.map((source, row) => {
     if (typeof source !== 'number') return source;
-    return typeof targets[row] === 'number' ? new Uint8Array(box[0]) : targets[row];
+    return typeof targets[row] === 'number' ? new Uint8Array(width) : targets[row];
   });
   const fromHost = typeof sources[0] === 'number';
   if (fromHost) await host.readInto(rows.map((bytes, row) => [sources[row] as number, bytes]));
@@ -76,7 +80,19 @@ export async function copy(runtime: Runtime, to: Layout, from: Layout, box: Dim3
     else if (fromHost) memory.reveal(target);
     else target.set(rows[row]);
   }
-  charge(runtime, box, targets[0], sources[0]);
+}
+
+/** The pointers say which side each is on, whatever direction the program named. */
+export async function copy(runtime: Runtime, to: Layout, from: Layout, box: Dim3): Promise<void> {
+  if (volumeOf(box) === 0) return;
+  const [width, height, depth] = box;
+  const [target, source] = [rowsOf(runtime, to, box), rowsOf(runtime, from, box)];
+  for (let first = 0; first < height * depth; first += ROWS_AT_ONCE) {
+    const length = Math.min(ROWS_AT_ONCE, height * depth - first);
+    const rows = Array.from({ length }, (_, at) => first + at);
+    await copyRows(runtime, rows.map(target), rows.map(source), width);
+  }
+  charge(runtime, box, target(0), source(0));
 }
 
 export async function fill(
@@ -86,13 +102,15 @@ export async function fill(
   box: Dim3,
 ): Promise<void> {
   if (volumeOf(box) === 0) return;
-  const targets = rowsOf(runtime, to, box);
-  if (typeof targets[0] === 'number' && !runtime.memory.blockAt(to.address)) {
+  const [width, height, depth] = box;
+  const targetOf = rowsOf(runtime, to, box);
+  if (typeof targetOf(0) === 'number' && !runtime.memory.blockAt(to.address)) {
     throw new HipError('InvalidValue', 'the pointer is to host memory that HIP does not know');
   }
-  for (const target of targets) {
-    if (typeof target === 'number') await runtime.host.write(target, Buffer.alloc(box[0], pattern));
+  for (let row = 0; row < height * depth; row++) {
+    const target = targetOf(row);
+    if (typeof target === 'number') await runtime.host.write(target, Buffer.alloc(width, pattern));
     else Buffer.from(target.buffer, target.byteOffset, target.length).fill(pattern);
   }
-  charge(runtime, box, targets[0]);
+  charge(runtime, box, targetOf(0));
 }

@@ -40,6 +40,12 @@ void copies() {
   OK(hipMemGetInfo(&after, &all));
   CHECK(after - before == 256 * sizeof(int) && after < all);
   OK(hipFree(nullptr));
+
+  // A program that takes all the memory can still launch a kernel.
+  OK(hipMalloc(&from, after));
+  add<<<1, 64>>>(to, 1);
+  CHECK(onHost(to, 1)[0] == 7);
+  OK(hipFree(from));
 }
 
 void pitched() {
@@ -51,6 +57,10 @@ void pitched() {
   OK(hipMemset2D(image, pitch, 0, sizeof(int), 3));
   OK(hipMemcpy2DAsync(corner, 8, (char *)image + pitch, pitch, 8, 2, hipMemcpyDeviceToHost));
   CHECK(corner[0][0] == 0 && corner[0][1] == 6 && corner[1][0] == 0 && corner[1][1] == 11);
+
+  std::vector<int> column(5000);
+  OK(hipMemcpy2D(column.data(), 4, onDevice(ramp(10000)), 8, 4, 5000, hipMemcpyDeviceToHost));
+  CHECK(column[4095] == 8190 && column[4096] == 8192 && column[4999] == 9998);
 
   hip_Memcpy2D part = {};
   part.srcMemoryType = hipMemoryTypeDevice, part.srcDevice = image, part.srcPitch = pitch;

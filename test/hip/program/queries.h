@@ -66,6 +66,7 @@ void errors() {
   FAILS(hipMemcpy(values, ramp(65).data(), 260, hipMemcpyHostToDevice), hipErrorInvalidValue);
   FAILS(hipMemcpy(&word, values, 4, hipMemcpyKind(9)), hipErrorInvalidMemcpyDirection);
   FAILS(hipMemcpy2D(values, 4, values, 8, 8, 2, hipMemcpyDefault), hipErrorInvalidPitchValue);
+  FAILS(hipMemcpy2D(&word, 4, values, 4, 4, 1 << 29, hipMemcpyDefault), hipErrorInvalidValue);
   FAILS(hipMemcpyToSymbol(HIP_SYMBOL(word), &word, 4), hipErrorInvalidSymbol);
   FAILS(hipModuleLoad(&module, "no such file"), hipErrorFileNotFound);
   FAILS(hipHostUnregister(&word), hipErrorHostMemoryNotRegistered);
