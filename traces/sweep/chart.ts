@@ -45,14 +45,14 @@ export interface Chart {
 /** Okabe and Ito's colours, which colour-blind readers can tell apart. */
 const COLOURS = ['#0072b2', '#e69f00', '#009e73', '#cc79a7', '#d55e00', '#56b4e9', '#000000'];
 /** Curves often lie on one another, so each has its own marker too. */
-const MARKERS = ['M-4-4h8v8h-8z', 'M0-5l5 8h-10z', 'M0-4l4 4l-4 4l-4-4z', 'M0 5l5-8h-10z'];
+const MARKERS = ['M-4.5-4.5h9v9h-9z', 'M0-7l6.5 11h-13z', 'M0-4l4 4l-4 4l-4-4z', 'M0 5l5-8h-10z'];
 const GREY = '#666';
 const WIDTH = 880;
 const PLOT = { top: 72, bottom: 392, left: 78, right: 26 };
 const LEGEND = { top: 458, row: 20 };
 /** About how wide a letter is. */
 const LETTER = 7;
-const MOST_TICKS = 9;
+const MOST_TICKS = 10;
 
 function escaped(text: string): string {
   return text
@@ -85,8 +85,11 @@ function scaleFor(
 ): { at: (value: number) => number; ticks: number[] } {
   const [least, most] = [Math.min(...values), Math.max(...values)];
   if (!axis.log) {
+    const margin = (most - least) / 30;
     const domain =
-      axis.ticks && least < most ? [least, most] : [Math.min(0, least), 1.08 * most || 1];
+      axis.ticks && least < most
+        ? [least - margin, most + margin]
+        : [Math.min(0, least), 1.08 * most || 1];
     const scale = scaleLinear(domain, range);
     return {
       at: scale,
@@ -95,9 +98,17 @@ function scaleFor(
   }
   const margin = Math.max(1.1, (most / least) ** 0.05);
   const scale = scaleLog([least / margin, most * margin], range);
-  const leads = (digits: string): number[] =>
-    scale.ticks(100).filter((tick) => digits.includes(tick.toExponential()[0]));
-  const round = [leads('1'), leads('125')].find(({ length }) => length >= 4) ?? scale.ticks(6);
+  const decades = Array.from(
+    { length: Math.ceil(Math.log10(most / least)) + 3 },
+    (_, at) => Math.floor(Math.log10(least)) - 1 + at,
+  );
+  const ticksAt = (digits: number[]): number[] =>
+    decades
+      .flatMap((power) => digits.map((digit) => Number(`${digit}e${power}`)))
+      .filter((tick) => tick >= least / margin && tick <= most * margin);
+  const round =
+    [ticksAt([1]), ticksAt([1, 2, 5])].find(({ length }) => length >= 4) ??
+    ticksAt([1, 2, 3, 5, 7]);
   return { at: scale, ticks: everyFew(axis.ticks ?? round) };
 }
 

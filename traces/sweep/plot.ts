@@ -61,7 +61,7 @@ function timePanels(sweep: Sweep, series: readonly Series[]): Panel[] {
       place: [value, speedup],
       text,
       series: at,
-      above: notes.size % 2 === 0,
+      above: notes.get(value)?.above ?? notes.size % 2 === 0,
       ringed: true,
     });
   }

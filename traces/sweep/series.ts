@@ -12,16 +12,14 @@ export interface Series {
   readonly points: readonly Point[];
 }
 
-/** As it could be typed again: `1000`, `64K`, `4M`. Only sizes are taken to be powers of two. */
+const UNITS = { G: 2 ** 30, M: 2 ** 20, K: 2 ** 10 };
+
+/** `64K` and `4M` as they were typed, but 128,000 not as `125K`. */
 export function valueText(value: number): string {
-  for (const [unit, size] of [
-    ['G', 2 ** 30],
-    ['M', 2 ** 20],
-    ['K', 2 ** 10],
-  ] as const) {
-    if (value >= size && value % size === 0) return `${value / size}${unit}`;
+  for (const [unit, size] of Object.entries(UNITS)) {
+    if (value >= size && value % size === 0 && value % 125 !== 0) return `${value / size}${unit}`;
   }
-  return Number.isInteger(value) && value >= 10_000 ? whole(value) : String(value);
+  return Number.isInteger(value) && value > 0 ? whole(value) : String(value);
 }
 
 export function seriesOf({ kernels, axes, points }: Sweep): Series[] {
