@@ -31,7 +31,7 @@ function viewCauses({ causes, saved, cycles }: Gap, { chalk, width }: Style): st
   const shown = causes
     .filter((cause) => (cause.saved !== 0 || cause.hidden) && !folded.includes(cause))
     .sort((a, b) => b.saved - a.saved);
-  if (shown.length + folded.length === 0) return [];
+  if (shown.length === 0 && saved === 0) return [];
   const rest = [
     `${folded.length} small ones`,
     signed(folded.reduce((sum, cause) => sum + cause.saved, 0)),

@@ -1,7 +1,7 @@
 // What differs between two kernels under each cause, in a phrase.
 import { SIMDS_PER_CU } from '../../sim/timing/device.ts';
 import { isTimed, type LaunchReport, type Timed } from '../launch-report.ts';
-import { bytes, compact, percent, time, whole } from '../numbers.ts';
+import { bytes, compact, time, whole } from '../numbers.ts';
 import { both } from './peel.ts';
 import type { Trial } from './trial.ts';
 import type { Cause, Pair } from './types.ts';
@@ -16,6 +16,11 @@ export function overLaunches(of: (launch: LaunchReport & Timed) => number): Meas
 export function issuesOf(...roles: Cause[]): Measure {
   return ({ ran }) =>
     ran.reduce((sum, { role, count }) => sum + (roles.includes(role) ? count : 0), 0);
+}
+
+function cyclesOf(...roles: Cause[]): Measure {
+  return ({ ran }) =>
+    ran.reduce((sum, { role, cycles }) => sum + (roles.includes(role) ? cycles : 0), 0);
 }
 
 const counting = (count: number): string => (count < 1e6 ? whole(count) : compact(count));
@@ -52,7 +57,8 @@ function arithmetic(trials: Trials): string {
     const pure = most > 0.9 * count(trial) || f16.operations === 0;
     return most === 0 ? '0' : `${counting(count(trial))} ${pure ? kind : 'mixed'}`;
   });
-  return before === after ? '' : `${before} → ${after} instructions`;
+  if (before !== after) return `${before} → ${after} instructions`;
+  return shift(trials, cyclesOf('packed', 'unpacked', 'wide'), 'cycles to issue as many');
 }
 
 function traffic(trials: Trials): string {
@@ -66,36 +72,42 @@ function traffic(trials: Trials): string {
   return (inCu && issues) || differences.join(', ') || issues;
 }
 
-function latency(trials: Trials): string {
+/** Tells only of what points the way that the cycles went. */
+function latency(trials: Trials, saved: number): string {
   const room: Measure = (trial) => longest(trial).occupancy.wavesPerSimd;
   const isFull = (trial: Trial): boolean =>
     longest(trial).waves / longest(trial).repeat >
     room(trial) * SIMDS_PER_CU * trial.report.device.cus;
   const waits: Measure = ({ ran }) =>
     ran.reduce((sum, each) => sum + (each.waitsFor ? each.count : 0), 0);
-  const hits: Measure = (trial) => {
-    const requests = overLaunches((launch) => launch.traffic.l2Requests)(trial);
-    return requests && overLaunches((launch) => launch.traffic.l2Hits)(trial) / requests;
-  };
-  const [before, after] = both(trials, hits);
-  const differences = [
-    trials.some(isFull)
-      ? shift(trials, room, 'waves a SIMD') || shift(trials, waits, 'waits for memory')
-      : shift(
-          trials,
-          (trial) => Math.round(waits(trial) / waves(trial)),
-          'waits for memory a wave',
-        ),
-    Math.abs(before - after) > 0.2 && shift(trials, hits, 'hits in L2', percent),
-    shift(trials, ({ report }) => report.device.dramNanoseconds, 'ns to DRAM', whole),
-  ];
-  return differences.filter(Boolean).join(', ');
+  const barriers: Measure = ({ ran }) =>
+    ran.reduce((sum, each) => sum + (each.text === 's_barrier' ? each.count : 0), 0);
+  const aWave =
+    (of: Measure): Measure =>
+    (trial) =>
+      Math.round(of(trial) / waves(trial));
+  const misses = overLaunches(({ traffic }) => traffic.dramReadBytes);
+  const cost = (of: Measure, noun: string, format = counting, sign = 1): string =>
+    sign * saved * (of(trials[0]) - of(trials[1])) > 0 ? shift(trials, of, noun, format) : '';
+  const inWaves = trials.some(isFull)
+    ? cost(room, 'waves a SIMD', whole, -1) || cost(waits, 'waits for memory')
+    : cost(aWave(waits), 'waits for memory a wave');
+  const inMemory = cost(({ report }) => report.device.dramNanoseconds, 'ns to DRAM', whole);
+  return (
+    [inWaves, inMemory].filter(Boolean).join(', ') ||
+    cost(aWave(barriers), 'barriers a wave') ||
+    cost(misses, 'read from DRAM', bytes) ||
+    cost(({ report }) => report.device.cus, 'CUs to wait in', whole, -1)
+  );
+}
+
+export function blocksOf(trial: Trial): number {
+  return longest(trial).grid.reduce((product, size) => product * size);
 }
 
 function spread(trials: Trials): string {
-  const blocks: Measure = (trial) => longest(trial).grid.reduce((product, size) => product * size);
   const cus = shift(trials, ({ report }) => report.device.cus, 'CUs');
-  const [before, after] = both(trials, blocks);
+  const [before, after] = both(trials, blocksOf);
   if (cus || before === after)
     return cus || shift(trials, waves, 'waves') || 'work of uneven length';
   return `${whole(before)} → ${whole(after)} blocks on ${trials[1].report.device.cus} CUs`;
@@ -116,11 +128,12 @@ function instructions(trials: Trials, cause: Cause): string {
     );
   return (
     shift(trials, issuesOf(cause), cause === 'lds' ? 'LDS instructions' : 'instructions') ||
-    shift(trials, onVector, 'on the vector unit')
+    shift(trials, onVector, 'on the vector unit') ||
+    shift(trials, cyclesOf(cause), 'cycles to issue as many')
   );
 }
 
-export function describeChange(cause: Cause, trials: Trials): string {
+export function describeChange(cause: Cause, trials: Trials, saved: number): string {
   switch (cause) {
     case 'packed':
     case 'unpacked':
@@ -131,7 +144,7 @@ export function describeChange(cause: Cause, trials: Trials): string {
     case 'conflicts':
       return shift(trials, conflictCycles, 'cycles of conflicts');
     case 'latency':
-      return latency(trials);
+      return latency(trials, saved);
     case 'dispatch':
       return shift(trials, waves, 'waves');
     case 'launch':

@@ -2,6 +2,7 @@
 import { sumOf } from '../instructions.ts';
 import type { Amounts } from './loads.ts';
 import { both, type Side } from './peel.ts';
+import type { Trial } from './trial.ts';
 import { CAUSES, type Cause, type Pair, type Part, type Step } from './types.ts';
 
 type ByCause = Record<Cause, number>;
@@ -84,6 +85,18 @@ function settle(cycles: ByCause, total: number): void {
   cycles.latency = total - (sumOf(cycles) - cycles.latency);
 }
 
+function dramShareOfWaits({ ran, report: { device } }: Trial): number {
+  const dramLatency = (device.dramNanoseconds * device.clockMHz) / 1000;
+  let [all, inDram] = [0, 0];
+  for (const { memory } of ran) {
+    if (!memory?.waitCycles) continue;
+    const reached = (memory.levels.dram ?? 0) / sumOf(memory.levels);
+    all += memory.waitCycles;
+    inDram += memory.waitCycles * Math.min(1, (reached * dramLatency) / memory.latency);
+  }
+  return all && inDram / all;
+}
+
 export function totalOf({ cycles, overhead }: Side): number {
   return Math.round(cycles) + Math.round(overhead);
 }
@@ -130,6 +143,9 @@ export function creditsOf(sides: Pair<Side>, steps: readonly Step[]): Credits {
     busy[side].latency = exposed[side].latency;
   }
   saved.launch = exposed[0].launch - exposed[1].launch;
+  // All latencies but DRAM's follow the clock.
+  const onChip = exposed[1].latency * (1 - dramShareOfWaits(sides[1].trial));
+  saved.clock += onChip * (1 / sides[1].scale - 1);
   settle(saved, totalOf(sides[0]) - totalOf(sides[1]));
   return { possible, saved, busy, exposed };
 }

@@ -19,16 +19,17 @@ function weightOf(cause: Cause, instruction: RanInstruction): number {
   return text.startsWith('s_waitcnt') ? 0 : cycles + (stalls.dependency ?? 0);
 }
 
-/** The instructions of one line count as one: the first stands for them. */
+/** The instructions of one line count as one: the costliest stands for them. */
 export function culpritsOf({ ran }: Trial, cause: Cause): Culprit[] {
-  const lines = new Map<string, { first: RanInstruction; weight: number }>();
+  const lines = new Map<string, { costliest: RanInstruction; weight: number }>();
   let all = 0;
   for (const instruction of ran) {
     const weight = weightOf(cause, instruction);
     if (weight === 0) continue;
     const { launch, source, line, pc } = instruction;
     const key = source?.line ? `${source.file}:${source.line}` : `${launch}:${line || -pc}`;
-    const entry = lines.get(key) ?? { first: instruction, weight: 0 };
+    const entry = lines.get(key) ?? { costliest: instruction, weight: 0 };
+    if (weight > weightOf(cause, entry.costliest)) entry.costliest = instruction;
     entry.weight += weight;
     lines.set(key, entry);
     all += weight;
@@ -36,7 +37,7 @@ export function culpritsOf({ ran }: Trial, cause: Cause): Culprit[] {
   return [...lines.values()]
     .sort((a, b) => b.weight - a.weight)
     .slice(0, MOST_LINES)
-    .map(({ first: { launch, pc, line, text, source }, weight }) => {
+    .map(({ costliest: { launch, pc, line, text, source }, weight }) => {
       return { launch, pc, line, text, source, share: weight / all };
     });
 }

@@ -23,14 +23,15 @@ export async function gapOf(sides: Pair<Side>, names: Pair<string>, variant: num
     const size = Math.abs(possible[cause]);
     const isCost = cause !== 'spread' && cause !== 'clock';
     const notable = size > LEAST_HIDDEN * Math.max(...both(sides, (side) => side.cycles));
+    const mostShowing = Math.min(MOST_SHOWING * size, TIE * Math.max(...cycles));
     return {
       cause,
       label: CAUSE_LABELS[cause],
       saved: saved[cause],
-      change: size > 0 || saved[cause] !== 0 ? describeChange(cause, trials) : '',
+      change: size > 0 || saved[cause] !== 0 ? describeChange(cause, trials, saved[cause]) : '',
       busy: both(busy, (each) => each[cause]),
       exposed: both(exposed, (each) => each[cause]),
-      hidden: isCost && notable && Math.abs(saved[cause]) < MOST_SHOWING * size,
+      hidden: isCost && notable && Math.abs(saved[cause]) < mostShowing,
       lines: both(trials, (trial) => culpritsOf(trial, cause)),
     };
   });

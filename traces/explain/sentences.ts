@@ -1,12 +1,12 @@
 // A gap in a few plain sentences: the verdict, its causes, what was hidden and what remains.
 import { isGfx9 } from '../../isa/targets.ts';
-import { percent, time, whole } from '../numbers.ts';
+import { counted, percent, time, whole } from '../numbers.ts';
 import { FLOAT_TYPES } from '../throughput.ts';
-import { issuesOf } from './changes.ts';
+import { blocksOf, issuesOf } from './changes.ts';
 import { cite } from './culprits.ts';
 import { both } from './peel.ts';
 import type { Trial } from './trial.ts';
-import type { Cause, CauseShare, Gap, Pair } from './types.ts';
+import { type Cause, type CauseShare, type Gap, type Pair, TIE } from './types.ts';
 import { capitalised, listed, times } from './words.ts';
 
 type Figures = Omit<Gap, 'sentences'>;
@@ -136,7 +136,8 @@ function packingSentences(story: Story): string[] {
   const { exposed, lines: culprits } = shareFor(story, 'unpacked');
   if (exposed[1] < NOTABLE * story.cycles[1]) return [];
   const share = throughput.f16.packedShare;
-  const lines = bracketed(cite(culprits[1]));
+  const told = mainCauses(story).some(({ cause }) => cause === 'unpacked');
+  const lines = told ? '' : bracketed(cite(culprits[1]));
   const fact = isGfx9(device.target)
     ? `${share === 0 ? 'None' : `Only ${percent(share)}`} of its fp16 is packed`
     : `${device.target} has no packed math`;
@@ -177,15 +178,35 @@ function remainderSentences(story: Story): string[] {
 }
 
 function launchSentences(story: Story): string[] {
-  const { cycles, speedup, mainCause } = story;
+  const { cycles, speedup } = story;
   const { exposed } = shareFor(story, 'launch');
   const ratio = (cycles[0] - exposed[0]) / (cycles[1] - exposed[1]);
   const share = exposed[1] / cycles[1];
-  if (share < NOTABLE || (mainCause !== 'launch' && Math.abs(ratio / speedup - 1) < 0.03))
-    return [];
+  if (share < NOTABLE || (share < 1 / 3 && Math.abs(ratio / speedup - 1) < 0.03)) return [];
   const without = ratio >= 1 ? `be ${times(ratio)} as fast` : `take ${times(1 / ratio)} as long`;
+  const outcome = Math.max(ratio, 1 / ratio) > 1 + TIE ? `it would ${without}` : 'they would tie';
   return [
-    `Launch overhead is ${percent(share)} of its time. With none on either side it would ${without}.`,
+    `Launch overhead is ${percent(share)} of its time. With none on either side, ${outcome}.`,
+  ];
+}
+
+function scratchSentences(story: Story): string[] {
+  const used = both(story.trials, ({ report }) =>
+    Math.max(...report.launches.map(({ resources }) => resources.scratchBytes)),
+  );
+  const slower = story.saved > 0 ? 0 : 1;
+  const inMemory = mainCauses(story).some(({ cause }) => cause === 'latency' || cause === 'bytes');
+  if (!inMemory || used[slower] === 0 || used[1 - slower] > 0) return [];
+  return [
+    `${story.names[slower]} keeps ${whole(used[slower])} bytes a thread in scratch memory, as spilled or unoptimised code does.`,
+  ];
+}
+
+function idleSentences({ trials }: Story): string[] {
+  const [blocks, { cus }] = [blocksOf(trials[1]), trials[1].report.device];
+  if (!trials.every((trial) => 2 * blocksOf(trial) <= trial.report.device.cus)) return [];
+  return [
+    `With ${counted(blocks, 'block')} for ${cus} CUs, most of the device is idle: a larger job may come out differently.`,
   ];
 }
 
@@ -199,9 +220,11 @@ export function sentencesOf(figures: Figures, trials: Pair<Trial>, names: Pair<s
     ...unequalWork(story),
     ...(launchLeads ? launchSentences(story) : []),
     ...causeSentences(story),
+    ...scratchSentences(story),
     ...packingSentences(story),
     ...remainderSentences(story),
     ...hiddenSentences(story),
     ...(launchLeads ? [] : launchSentences(story)),
+    ...idleSentences(story),
   ];
 }
