@@ -105,11 +105,8 @@ export async function runAll(
   }));
   const onReports = (reports: readonly Report[]): void =>
     tell({ runs: reports.map((report, at) => recorders[at].recording(report)) });
-  const { explanation, variants } = await compareJobs(entrants, {
-    onProgress: (share) => tell({ share }),
-  });
-  onReports(variants.map(({ report }) => report));
-  return explanation;
+  const onProgress = (share: number): void => tell({ share });
+  return (await compareJobs(entrants, { onProgress, onReports })).explanation;
 }
 
 /** Runs only as far as it takes to record the wave. */
