@@ -9,9 +9,9 @@ import { chromium } from 'playwright-core';
 
 const FRAMES = 60;
 const RUNS = {
-  'one CU, long waves': 'fma-float --size 48K --set cus=1',
-  'one CU, short waves': 'axpy-float --size 2M --set cus=1',
-  'many CUs': 'matmul-float',
+  'one CU, long waves': 'fma-float --size 60K --set cus=1',
+  'one CU, short waves': 'axpy-float --size 2500K --set cus=1',
+  'many CUs': 'matmul-float --size 192 --set cus=8',
 };
 /** Wheel events, taken in turn. Each makes the page draw again. */
 const GESTURES = {

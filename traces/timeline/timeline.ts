@@ -95,9 +95,11 @@ export function addShares(
     const right = Math.min(count, (end[span] - from) * scale);
     if (onlyPc === undefined || pc[span] === onlyPc) {
       const group = GROUP_OF_STATE[state[span]];
-      for (let column = left | 0; column < right; column++) {
-        shares[column * groups + group] += Math.min(right, column + 1) - Math.max(left, column);
+      let column = left | 0;
+      for (; column + 1 < right; left = ++column) {
+        shares[column * groups + group] += column + 1 - left;
       }
+      shares[column * groups + group] += right - left;
     }
     left = right;
   }

@@ -100,6 +100,7 @@ export function paintMarks(
   const { timeline, layout, from, to, scrollTop } = frame;
   const { end, state, pc } = timeline.spans;
   const cyclesAPixel = (to - from) / plotWidth(frame);
+  const narrowest = NARROWEST_MARKED * cyclesAPixel;
   const inks = palette.groups.map(inkOn);
   const arrows = new Path2D();
   const chosen = new Path2D();
@@ -107,11 +108,13 @@ export function paintMarks(
   for (const row of rows) {
     const top = row.top - scrollTop;
     for (const wave of visibleWaves(frame, row)) {
-      let span = spanAt(timeline, wave, from);
-      let start = startOfSpan(timeline, wave, span);
-      for (; span < wave.spans[1] && start < to; start = end[span++]) {
+      // Only a span that one of these points falls in can be wide enough.
+      for (let cycle = from, span = 0; cycle < to; cycle = Math.max(cycle + narrowest, end[span])) {
+        span = spanAt(timeline, wave, cycle);
+        if (span === wave.spans[1]) break;
+        const start = startOfSpan(timeline, wave, span);
+        if (end[span] - start < narrowest || start >= to) continue;
         const width = (end[span] - start) / cyclesAPixel;
-        if (width < NARROWEST_MARKED) continue;
         context.clearRect(Math.round(xOf(frame, end[span])) - 0.5, top, 0.5, layout.rowHeight);
         if (marks.pc !== undefined && marks.pc !== pc[span]) continue;
         if (marks.arrows) traceArrow(arrows, frame, { wave, span }, top);

@@ -18,6 +18,16 @@ const GROUPS = STATE_GROUPS.length;
 const FADED = 0.22;
 const PIXELS_A_TICK = 110;
 
+let scratch: { image: ImageData; sheet: OffscreenCanvas } | undefined;
+
+/** Making these afresh for each frame would take longer than drawing on them. */
+function scratchOf(width: number, height: number): NonNullable<typeof scratch> {
+  if (scratch?.image.width !== width || scratch.image.height !== height) {
+    scratch = { image: new ImageData(width, height), sheet: new OffscreenCanvas(width, height) };
+  }
+  return scratch;
+}
+
 /**
  * A column of a row stacks the states in proportion, issuing at the bottom. No colours are mixed,
  * so that every pixel is one of the legend's.
@@ -34,8 +44,10 @@ function stack(
     let all = 0;
     for (let group = 0; group < GROUPS; group++) all += shares[first + group];
     if (all < 1e-6) continue;
-    let [sum, filled] = [0, 0];
+    let sum = 0;
+    let filled = 0;
     for (let group = 0; group < GROUPS; group++) {
+      if (shares[first + group] === 0) continue;
       sum += shares[first + group];
       for (const top = Math.round((height * sum) / all); filled < top; filled++) {
         pixels[(height - 1 - filled) * width + column] = colours[group];
@@ -56,8 +68,8 @@ function paintSpans(
   const columns = { from, count, cyclesEach: (to - from) / count };
   // There is a row's margin at each end, for the rows that are partly in sight.
   const margin = layout.rowHeight;
-  const image = new ImageData(count, frame.height + 2 * margin);
-  const pixels = new Uint32Array(image.data.buffer);
+  const { image, sheet } = scratchOf(count, frame.height + 2 * margin);
+  const pixels = new Uint32Array(image.data.buffer).fill(0);
   const shares = new Float32Array(count * GROUPS);
   const layer = (pc: number | undefined, opacity: number): void => {
     const colours = palette.groups.map((colour) => pixelOf(colour, opacity));
@@ -75,7 +87,6 @@ function paintSpans(
   };
   if (onlyPc !== undefined) layer(undefined, FADED);
   layer(onlyPc, 1);
-  const sheet = new OffscreenCanvas(image.width, image.height);
   sheet.getContext('2d')?.putImageData(image, 0, 0);
   context.imageSmoothingEnabled = false;
   context.drawImage(sheet, GUTTER, -margin);
@@ -140,9 +151,12 @@ export function paint(
   palette: Palette,
   marks: Marks,
 ): void {
-  canvas.width = Math.round(frame.width * devicePixelRatio);
-  canvas.height = Math.round(frame.height * devicePixelRatio);
+  const [width, height] = [frame.width, frame.height].map((side) =>
+    Math.round(side * devicePixelRatio),
+  );
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const context = canvas.getContext('2d') as CanvasRenderingContext2D;
+  context.reset();
   context.scale(devicePixelRatio, devicePixelRatio);
   context.textBaseline = 'middle';
   const rows = visibleRows(frame);
