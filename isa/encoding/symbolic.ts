@@ -14,6 +14,12 @@ function counterFields(target: Target): Record<WaitCounter, Field> {
 
 const largest = (field: Field): number => 2 ** field.length - 1;
 
+/** How many operations an `s_waitcnt` leaves in flight. */
+export function waitCounts(value: number, target: Target): { vmcnt: number; lgkmcnt: number } {
+  const { vmcnt, lgkmcnt } = counterFields(target);
+  return { vmcnt: readField([value], vmcnt), lgkmcnt: readField([value], lgkmcnt) };
+}
+
 export function printWaitcnt(value: number, target: Target): string {
   const all = Object.entries(counterFields(target));
   const waited = all.filter(([, field]) => readField([value], field) !== largest(field));

@@ -1,4 +1,5 @@
 // Results used before the s_waitcnt that makes them safe.
+import { waitCounts } from '../../isa/encoding/symbolic.ts';
 import type { Instruction } from '../../isa/instruction.ts';
 import type { Unit } from '../../isa/table/row.ts';
 import type { Effects, Step, Wave } from '../execute/contract.ts';
@@ -57,7 +58,10 @@ export class WaitChecker {
     const { instruction } = step;
     const { unit, timing } = instruction.row;
     if (timing === 'waitcnt') {
-      const { vmcnt, lgkmcnt } = waitCounts(instruction);
+      const { vmcnt, lgkmcnt } = waitCounts(
+        wordOf(instruction.operands.src0).value,
+        instruction.target,
+      );
       this.waitUntil(VECTOR, vmcnt);
       this.waitUntil(LDS, lgkmcnt);
       this.waitUntil(SCALAR, lgkmcnt);
@@ -134,9 +138,3 @@ function queueOf(unit: Unit, effects: Effects): number {
 
 /** The most that every counter of every target can wait for. */
 const LARGEST_COUNT = 14;
-
-function waitCounts({ operands, target }: Instruction): { vmcnt: number; lgkmcnt: number } {
-  const bits = wordOf(operands.src0).value;
-  const high = target === 'gfx803' ? 0 : (bits >> 14) & 3;
-  return { vmcnt: (bits & 15) | (high << 4), lgkmcnt: (bits >> 8) & 15 };
-}

@@ -1,6 +1,7 @@
 // Finding a device, changing its parameters, and reading and writing device files.
 import { type Diagnostic, didYouMean, InputError } from '../../isa/errors.ts';
 import { isTarget, TARGETS, type Target } from '../../isa/targets.ts';
+import { type JsonDocument, parseJson } from '../launch/json.ts';
 import { BOARDS } from './boards.ts';
 import type { Device } from './device.ts';
 import { isParameterName, PARAMETER_NAMES, PARAMETERS, type ParameterName } from './parameters.ts';
@@ -13,6 +14,9 @@ const FILE_KEYS = ['schema', 'extends', 'name', 'target'];
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const NAME = /^[\p{L}\p{N}][\p{L}\p{N} _.+()-]{0,63}$/u;
 const LONGEST_QUOTED = 60;
+
+/** A mistake, with the field that holds it. */
+type Problem = Diagnostic & { readonly key?: string };
 
 function quoted(value: unknown): string {
   if (typeof value === 'object' && value !== null) return 'a list or an object';
@@ -68,18 +72,23 @@ function accepts(name: ParameterName, value: unknown): value is number {
 function readParameters(
   entries: readonly (readonly [string, unknown])[],
   known: readonly string[],
-  problems: Diagnostic[],
+  problems: Problem[],
 ): Partial<Record<ParameterName, number>> {
   const values: Partial<Record<ParameterName, number>> = {};
   for (const [name, given] of entries) {
     const value = typeof given === 'string' && DECIMAL.test(given.trim()) ? Number(given) : given;
     if (!isParameterName(name)) {
       problems.push({
+        key: name,
         message: `there is no device parameter ${quoted(name)}`,
         hint: didYouMean(name, known) ?? '"wave64 devices vega64" lists them',
       });
     } else if (accepts(name, value)) values[name] = value;
-    else problems.push({ message: `${name} must be ${rangeOf(name)}, not ${quoted(given)}` });
+    else
+      problems.push({
+        key: name,
+        message: `${name} must be ${rangeOf(name)}, not ${quoted(given)}`,
+      });
   }
   return values;
 }
@@ -89,36 +98,29 @@ export function withOverrides(
   device: Device,
   settings: Readonly<Record<string, number | string>>,
 ): Device {
-  const problems: Diagnostic[] = [];
+  const problems: Problem[] = [];
   const values = readParameters(Object.entries(settings), PARAMETER_NAMES, problems);
   if (problems.length > 0) throw new InputError(problems);
   return Object.freeze({ ...device, ...values });
 }
 
-function parseObject(json: unknown, file: string): Record<string, unknown> {
-  let value = json;
-  if (typeof json === 'string') {
-    try {
-      value = JSON.parse(json.replace(/^\uFEFF/, ''));
-    } catch (error) {
-      throw new InputError({ file, message: `not valid JSON: ${(error as Error).message}` });
-    }
-  }
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) {
-    throw new InputError({ file, message: 'a device file holds one JSON object' });
-  }
-  return value as Record<string, unknown>;
+function documentOf(json: unknown, file: string): JsonDocument {
+  if (typeof json === 'string') return parseJson(json.replace(/^\uFEFF/, ''), file);
+  return { value: json, locate: () => ({ file }) };
 }
 
-function baseOf(fields: Record<string, unknown>, problems: Diagnostic[]): Device | undefined {
+function baseOf(fields: Record<string, unknown>, problems: Problem[]): Device | undefined {
   const { extends: parent, target } = fields;
   const known = typeof target === 'string' && isTarget(target) ? target : undefined;
   if (target !== undefined && !known) {
-    problems.push({ message: `target must be ${TARGETS.join(' or ')}, not ${quoted(target)}` });
+    problems.push({
+      key: 'target',
+      message: `target must be ${TARGETS.join(' or ')}, not ${quoted(target)}`,
+    });
   }
   if (parent !== undefined) {
     const base = typeof parent === 'string' ? builtinDevice(parent) : undefined;
-    if (!base) problems.push(unknownDevice(parent));
+    if (!base) problems.push({ key: 'extends', ...unknownDevice(parent) });
     return base && { ...base, target: known ?? base.target };
   }
   if (target === undefined) {
@@ -135,14 +137,22 @@ function baseOf(fields: Record<string, unknown>, problems: Diagnostic[]): Device
  * that it `extends`, or else from the default device of its `target`.
  */
 export function parseDevice(json: unknown, fileName: string): Device {
-  const fields = parseObject(json, fileName);
-  const problems: Diagnostic[] = [];
+  const { value, locate } = documentOf(json, fileName);
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) {
+    throw new InputError({ ...locate([]), message: 'a device file holds one JSON object' });
+  }
+  const fields = value as Record<string, unknown>;
+  const problems: Problem[] = [];
   const { schema = FILE_SCHEMA, name } = fields;
   if (schema !== FILE_SCHEMA) {
-    problems.push({ message: `schema must be ${FILE_SCHEMA}, not ${quoted(schema)}` });
+    problems.push({
+      key: 'schema',
+      message: `schema must be ${FILE_SCHEMA}, not ${quoted(schema)}`,
+    });
   }
   if (name !== undefined && !(typeof name === 'string' && NAME.test(name))) {
     problems.push({
+      key: 'name',
       message: `name must be up to 64 letters, digits and _.+-, not ${quoted(name)}`,
     });
   }
@@ -150,7 +160,9 @@ export function parseDevice(json: unknown, fileName: string): Device {
   const entries = Object.entries(fields).filter(([key]) => !FILE_KEYS.includes(key));
   const values = readParameters(entries, [...FILE_KEYS, ...PARAMETER_NAMES], problems);
   if (!base || problems.length > 0) {
-    throw new InputError(problems.map((problem) => ({ ...problem, file: fileName })));
+    throw new InputError(
+      problems.map(({ key, ...problem }) => ({ ...problem, ...locate(key ? [key] : [], 'key') })),
+    );
   }
   const stem = fileName.replace(/^.*[\\/]/, '').replace(/\.json$/i, '');
   const fallback = NAME.test(stem) ? stem : 'custom';

@@ -1,4 +1,5 @@
 // All that the timing model needs to know of an instruction, worked out once.
+import { waitCounts } from '../../isa/encoding/symbolic.ts';
 import type { Instruction, Operand } from '../../isa/instruction.ts';
 import { EXEC, VCC } from '../../isa/registers.ts';
 import type { WaveAction } from '../../isa/table/meaning.ts';
@@ -95,8 +96,8 @@ function allowedInFlight(instruction: Instruction): [vm: number, lgkm: number] {
   const mostVm = isGfx9(target) ? MOST_VM : MOST_VM_GFX8;
   if (row.timing === 'end') return [0, 0];
   if (row.timing === 'waitcnt') {
-    const fields = immediateOf(instruction);
-    return [((fields & 15) | ((fields >> 10) & 48)) & mostVm, (fields >> 8) & 15];
+    const { vmcnt, lgkmcnt } = waitCounts(immediateOf(instruction), target);
+    return [vmcnt, lgkmcnt];
   }
   // A full counter holds back the instruction that would overflow it.
   const raisesLgkm = row.unit === 'lds' || row.unit === 'smem' || row.format === 'FLAT';

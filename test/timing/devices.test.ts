@@ -97,7 +97,8 @@ describe('a device file', () => {
   });
 
   it.each([
-    ['{', /x.json: not valid JSON/],
+    ['{', /x.json:1:2: expected a key/],
+    ['{\n  "extends": "mi50", // a board\n  "cus": -1\n}', /x.json:3:3: cus must be/],
     ['[]', /one JSON object/],
     ['{"cus": 4}', /needs "extends" or "target"/],
     ['{"extends": "mi50", "name": "\\u001b[2J"}', /name must be/],
