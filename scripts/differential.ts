@@ -1,4 +1,4 @@
-// Compares the simulator with the host on random kernels. See docs/differential.md.
+// Compares the simulator with the host on random kernels. See docs/architecture.md.
 //   node scripts/run.mjs scripts/differential.ts [--first SEED] [--count N] [--keep DIR]
 //                                                [--plain] [--timed]
 import { mkdtempSync, rmSync } from 'node:fs';
