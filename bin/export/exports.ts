@@ -1,5 +1,4 @@
 // What `trace` writes besides its report.
-import { resolve } from 'node:path';
 import { InputError } from '../../isa/errors.ts';
 import type { Sink } from '../../sim/execute/sink.ts';
 import type { Job } from '../../sim/job.ts';
@@ -9,11 +8,12 @@ import { PerfettoWriter } from '../../traces/export/perfetto.ts';
 import { encodeTrace } from '../../traces/export/saved-trace.ts';
 import type { Report } from '../../traces/report.ts';
 import { checkFilter, type RecordingFilter, RunRecorder } from '../../traces/timeline/recording.ts';
-import { OutputFile } from '../frame/files.ts';
+import type { OutputFile } from '../frame/files.ts';
 import type { Terminal } from '../frame/terminal.ts';
 import { printable } from '../frame/text.ts';
 import { viewChart } from './chart.ts';
 import { type ExportFlags, wantsTimeline } from './options.ts';
+import { openOutputs } from './output-files.ts';
 import { htmlOf } from './page.ts';
 
 const FILE_FLAGS = ['html', 'perfetto', 'csv', 'save-trace'] as const;
@@ -22,12 +22,8 @@ type FileFlag = (typeof FILE_FLAGS)[number];
 type Flags = ExportFlags & RecordingFilter & { functional: boolean; json: boolean };
 
 function checkFlags(flags: Flags): void {
-  const given = FILE_FLAGS.filter((flag) => flags[flag] !== undefined);
-  const paths = given.map((flag) => resolve(flags[flag] ?? ''));
   const timed = flags.chart ? '--chart' : flags.perfetto !== undefined && '--perfetto';
   const problems = [
-    ...given.map((flag) => /^-?$/.test(flags[flag] ?? '') && `--${flag} needs the name of a file`),
-    new Set(paths).size < paths.length && 'two of the exports would go to the same file',
     flags.functional && timed && `${timed} needs the timing, which --functional leaves out`,
     flags.chart && flags.json && '--chart draws on stdout, which --json keeps for itself',
     flags.cu !== undefined &&
@@ -41,7 +37,7 @@ function checkFlags(flags: Flags): void {
 export class Exports {
   /** What `--chart` prints, once the run has finished. */
   readonly charts: string[] = [];
-  private readonly files = new Map<FileFlag, OutputFile>();
+  private readonly files: Map<FileFlag, OutputFile>;
   private readonly recorder: RunRecorder | undefined;
   private readonly perfetto: PerfettoWriter | undefined;
 
@@ -49,20 +45,13 @@ export class Exports {
     private readonly flags: Flags,
     job: Job,
     device: Device,
+    inputs: readonly string[],
   ) {
     const { launch, cu, wave, from, to, chart } = flags;
     const filter = { cu, wave, from, to };
     checkFlags(flags);
     checkFilter({ ...filter, launch }, job, device);
-    try {
-      for (const flag of FILE_FLAGS) {
-        const path = flags[flag];
-        if (path !== undefined) this.files.set(flag, new OutputFile(path));
-      }
-    } catch (error) {
-      this.discard();
-      throw error;
-    }
+    this.files = openOutputs(FILE_FLAGS, flags, inputs);
     const isKept = this.files.has('html') || this.files.has('save-trace');
     if (isKept || chart) {
       const kept = isKept || wave !== undefined ? filter : { ...filter, cu: cu ?? 0 };

@@ -4,6 +4,7 @@ import { LANES } from '../../isa/targets.ts';
 import type { Job } from '../../sim/job.ts';
 import type { FollowOptions, Outcome } from '../../traces/simulation.ts';
 import { EXIT_FAILED, EXIT_OK, type Flags } from '../commands/command.ts';
+import type { Exports } from '../export/exports.ts';
 import { EXPORT_OPTIONS, type ExportFlags, wantsTimeline } from '../export/options.ts';
 import { checkOutputFolder } from '../frame/files.ts';
 import type { Terminal } from '../frame/terminal.ts';
@@ -80,14 +81,12 @@ export async function runOne(
     profile: trace !== undefined,
     follow,
   };
-  const exports =
-    trace && givenFlags(EXPORT_OPTIONS, trace).length > 0
-      ? new (await import('../export/exports.ts')).Exports(
-          { ...flags, ...trace },
-          job,
-          options.device,
-        )
-      : undefined;
+  let exports: Exports | undefined;
+  if (trace && givenFlags(EXPORT_OPTIONS, trace).length > 0) {
+    const { Exports } = await import('../export/exports.ts');
+    const inputs = [subject.kind === 'sample' ? [] : subject.path, flags.code ?? []].flat();
+    exports = new Exports({ ...flags, ...trace }, job, options.device, inputs);
+  }
   let outcome: Outcome;
   try {
     outcome = await simulate(job, { ...options, sinks: exports?.sinks }, terminal);

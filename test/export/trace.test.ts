@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import Papa from 'papaparse';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { findDevice } from '../../sim/timing/devices.ts';
@@ -160,6 +160,14 @@ describe('--chart', () => {
     expect(lines.filter((line) => /^ +\d+ +3 +[0-3] {2}/.test(line))).toHaveLength(8);
     expect(Math.max(...lines.map(({ length }) => length))).toBeLessThanOrEqual(80);
   });
+});
+
+test('an export never takes the place of the code, under any name', async () => {
+  const at = folderWith({ 'k.s': 's_endpgm' });
+  symlinkSync(at('k.s'), at('alias.s'));
+  const { status, stderr } = await wave64(`trace ${at('k.s')} --csv ${at('alias.s')}`);
+  expect([status, readFileSync(at('k.s'), 'utf8')]).toEqual([2, 's_endpgm']);
+  expect(stderr).toContain('--csv names the same file as an input');
 });
 
 test.each([
