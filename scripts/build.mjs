@@ -1,14 +1,12 @@
 // Bundles the command line and the library into dist/, so that a run loads few files.
 import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { bundleOptions, nodeOptions, scriptOptions } from './bundle.mjs';
 import { buildPages } from './pages.mjs';
 
-const present = (entries) => entries.filter((entry) => existsSync(entry.in));
-const workers = existsSync('bin/workers') ? readdirSync('bin/workers') : [];
-
-for (const name of existsSync('dist') ? readdirSync('dist') : []) {
+mkdirSync('dist', { recursive: true });
+for (const name of readdirSync('dist')) {
   if (name !== 'types') rmSync(`dist/${name}`, { recursive: true });
 }
 
@@ -23,18 +21,13 @@ await Promise.all([
   }),
   build({
     ...nodeOptions,
-    entryPoints: present([
-      ...workers.map((file) => ({ in: `bin/workers/${file}`, out: file.replace(/\.ts$/, '') })),
-    ]),
+    entryPoints: ['bin/workers/*.ts'],
     splitting: true,
     outdir: 'dist',
   }),
   build({
     ...bundleOptions,
-    entryPoints: present([
-      { in: 'bin/library/published.ts', out: 'library' },
-      { in: 'kernels/half/index.ts', out: 'half' },
-    ]),
+    entryPoints: { library: 'bin/library/published.ts', half: 'kernels/half/index.ts' },
     splitting: true,
     chunkNames: 'library-[hash]',
     outdir: 'dist',
