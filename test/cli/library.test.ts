@@ -68,6 +68,25 @@ describe('the library', () => {
     await expect(run(...args)).rejects.toBeInstanceOf(InputError);
   });
 
+  test('check finds a missing wait, and checkFp16 an overflow, only when asked', async () => {
+    const work = {
+      code: `s_load_dword s4, s[0:1], 0
+        v_mov_b32 v1, s4
+        v_mov_b32 v2, 0x5cb05cb0 ; 300 in both halves
+        v_pk_mul_f16 v2, v2, v2
+        s_endpgm`,
+      launches: [{ grid: 1, block: 64, args: [{ u32: 1 }] }],
+    };
+    expect((await run(work)).report).toMatchObject({ ok: true, findings: [] });
+    expect((await run(work, { check: true })).report).toMatchObject({
+      ok: false,
+      findings: [{ kind: 'missing-wait', line: 2 }],
+    });
+    expect((await run(work, { checkFp16: true })).report.findings).toMatchObject([
+      { kind: 'fp16-overflow', line: 4 },
+    ]);
+  });
+
   test('an endless kernel stops at the limit, or at a signal', async () => {
     const { report } = await run(FOREVER, { maxInstructions: 1000 });
     expect(report).toMatchObject({
