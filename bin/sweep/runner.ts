@@ -9,6 +9,8 @@ import { Simulation, type SimulationOptions } from '../../traces/simulation.ts';
 import { type Measurement, measurementOf } from '../../traces/sweep/result.ts';
 import { type Task, taskOf } from '../../traces/task.ts';
 import type { Recording } from '../../traces/timeline/recording.ts';
+import { besideFile } from '../frame/code.ts';
+import { isFile } from '../frame/files.ts';
 import { type Input, type Streams, Terminal } from '../frame/terminal.ts';
 import { checkFlagsApply, findSubject, findSubjects, jobOf, type Subject } from '../run/jobs.ts';
 import { readMachine } from '../run/machine.ts';
@@ -45,6 +47,13 @@ export interface Prepared {
 
 export function bytesOf({ buffers }: Job): number {
   return Object.values(buffers).reduce((sum, { type, count }) => sum + count * sizeOf(type), 0);
+}
+
+/** A --code that is not in the working folder may be beside each launch file, as its own build. */
+function codeBeside(subject: Subject, code: string | undefined): string | undefined {
+  if (subject.kind !== 'launch file' || !code || code === '-' || isFile(code)) return undefined;
+  const path = besideFile(subject.path, code);
+  return isFile(path) ? path : undefined;
 }
 
 /** Reads each file once, so that every run sees the same bytes, even of a pipe. */
@@ -103,12 +112,15 @@ export class Runner {
     if (known) return known;
     const machine = await readMachine(recipe.flags, this.terminal);
     const subject = await findSubject(recipe.what, this.terminal);
+    const { code } = recipe.flags;
+    const own = codeBeside(subject, code);
     const plain = await jobOf(
-      ...fillPlaceholders(subject, recipe.flags),
+      ...fillPlaceholders(subject, { ...recipe.flags, code: own ?? code }),
       machine.target,
       this.terminal,
     );
-    const job = { ...plain, name: [plain.name, ...recipe.labels].join(' ') };
+    const name = own ? plain.name.replace(` with ${own}`, () => ` with ${code}`) : plain.name;
+    const job = { ...plain, name: [name, ...recipe.labels].join(' ') };
     const prepared = { subject, job, options: () => machine.optionsFor(job.program.target) };
     this.jobs.set(key, prepared);
     if (this.jobs.size > JOBS_KEPT) this.jobs.delete([...this.jobs.keys()][0]);

@@ -2,9 +2,10 @@
 import { SIMDS_PER_CU } from '../../sim/timing/device.ts';
 import { isTimed, type LaunchReport, type Timed } from '../launch-report.ts';
 import { bytes, compact, time, whole } from '../numbers.ts';
+import { FLOAT_TYPES } from '../throughput.ts';
 import { both } from './peel.ts';
 import type { Trial } from './trial.ts';
-import type { Cause, Pair } from './types.ts';
+import { ARITHMETIC, type Cause, type Pair } from './types.ts';
 
 type Trials = Pair<Trial>;
 type Measure = (trial: Trial) => number;
@@ -25,6 +26,9 @@ function cyclesOf(...roles: Cause[]): Measure {
 
 const counting = (count: number): string => (count < 1e6 ? whole(count) : compact(count));
 
+export const operationsOf: Measure = ({ report: { throughput } }) =>
+  FLOAT_TYPES.reduce((sum, type) => sum + throughput[type].operations, 0);
+
 /** Figures that are closer than this are not called different. */
 const NOTICEABLE = 0.02;
 
@@ -40,25 +44,40 @@ export const conflictCycles = overLaunches(({ counters }) => counters.SQ_LDS_BAN
 const waves = overLaunches((launch) => launch.waves);
 const accesses = overLaunches(({ traffic }) => traffic.instructions);
 
-function longest({ report: { launches } }: Trial): LaunchReport {
+export function longest({ report: { launches } }: Trial): LaunchReport {
   return launches.reduce((most, each) => ((each.cycles ?? 0) > (most.cycles ?? 0) ? each : most));
 }
 
+/** Of the whole grid, whether or not there is room for them at once. */
+export function wavesForEachSimd(trial: Trial): number {
+  const { waves, repeat } = longest(trial);
+  return waves / repeat / (SIMDS_PER_CU * trial.report.device.cus);
+}
+
+function kindOfArithmetic(trial: Trial): string {
+  const { f16, f32, f64 } = trial.report.throughput;
+  const kinds = [
+    [issuesOf('packed')(trial), 'packed'],
+    [issuesOf('unpacked')(trial), 'unpacked fp16'],
+    [issuesOf('wide')(trial), f64.operations > f32.operations ? 'fp64' : 'fp32'],
+  ] as const;
+  const [most, kind] = kinds.reduce((a, b) => (b[0] > a[0] ? b : a));
+  return most > 0.9 * issuesOf(...ARITHMETIC)(trial) || f16.operations === 0 ? kind : 'mixed';
+}
+
 function arithmetic(trials: Trials): string {
-  const count = issuesOf('packed', 'unpacked', 'wide');
-  const [before, after] = both(trials, (trial) => {
-    const { f16, f32, f64 } = trial.report.throughput;
-    const kinds = [
-      [issuesOf('packed')(trial), 'packed'],
-      [issuesOf('unpacked')(trial), 'unpacked fp16'],
-      [issuesOf('wide')(trial), f64.operations > f32.operations ? 'fp64' : 'fp32'],
-    ] as const;
-    const [most, kind] = kinds.reduce((a, b) => (b[0] > a[0] ? b : a));
-    const pure = most > 0.9 * count(trial) || f16.operations === 0;
-    return most === 0 ? '0' : `${counting(count(trial))} ${pure ? kind : 'mixed'}`;
-  });
-  if (before !== after) return `${before} → ${after} instructions`;
-  return shift(trials, cyclesOf('packed', 'unpacked', 'wide'), 'cycles to issue as many');
+  const count = issuesOf(...ARITHMETIC);
+  const kinds = both(trials, kindOfArithmetic);
+  const isInBoth = trials.every((trial) => count(trial) > 0);
+  const cyclesEach: Measure = (trial) => Math.round(cyclesOf(...ARITHMETIC)(trial) / count(trial));
+  const [before, after] = both([0, 1], (side) => `${counting(count(trials[side]))} ${kinds[side]}`);
+  const issues =
+    isInBoth && kinds[0] !== kinds[1]
+      ? `${before} → ${after} instructions`
+      : shift(trials, count, `${kinds[count(trials[0]) > 0 ? 0 : 1]} instructions`);
+  const rate =
+    isInBoth && shift(trials, cyclesEach, issues ? 'cycles each' : 'cycles to issue one');
+  return [issues, rate].filter(Boolean).join(', ');
 }
 
 function traffic(trials: Trials): string {
@@ -75,9 +94,7 @@ function traffic(trials: Trials): string {
 /** Tells only of what points the way that the cycles went. */
 function latency(trials: Trials, saved: number): string {
   const room: Measure = (trial) => longest(trial).occupancy.wavesPerSimd;
-  const isFull = (trial: Trial): boolean =>
-    longest(trial).waves / longest(trial).repeat >
-    room(trial) * SIMDS_PER_CU * trial.report.device.cus;
+  const isFull = (trial: Trial): boolean => wavesForEachSimd(trial) > room(trial);
   const waits: Measure = ({ ran }) =>
     ran.reduce((sum, each) => sum + (each.waitsFor ? each.count : 0), 0);
   const barriers: Measure = ({ ran }) =>
@@ -121,14 +138,14 @@ function launches(trials: Trials): string {
 
 /** The same instructions may have moved between the vector and the scalar unit. */
 function instructions(trials: Trials, cause: Cause): string {
-  const onVector: Measure = ({ ran }) =>
+  const onScalar: Measure = ({ ran }) =>
     ran.reduce(
-      (sum, { role, text, count }) => sum + (role === cause && text.startsWith('v_') ? count : 0),
+      (sum, { role, text, count }) => sum + (role === cause && text.startsWith('s_') ? count : 0),
       0,
     );
   return (
     shift(trials, issuesOf(cause), cause === 'lds' ? 'LDS instructions' : 'instructions') ||
-    shift(trials, onVector, 'on the vector unit') ||
+    shift(trials, onScalar, 'instructions on the scalar unit, which four SIMDs share') ||
     shift(trials, cyclesOf(cause), 'cycles to issue as many')
   );
 }

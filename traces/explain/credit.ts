@@ -3,7 +3,7 @@ import { sumOf } from '../instructions.ts';
 import type { Amounts } from './loads.ts';
 import { both, type Side } from './peel.ts';
 import type { Trial } from './trial.ts';
-import { CAUSES, type Cause, type Pair, type Part, type Step } from './types.ts';
+import { ARITHMETIC, CAUSES, type Cause, type Pair, type Part, type Step } from './types.ts';
 
 type ByCause = Record<Cause, number>;
 
@@ -14,8 +14,6 @@ export interface Credits {
   readonly busy: Pair<ByCause>;
   readonly exposed: Pair<ByCause>;
 }
-
-const ARITHMETIC = ['packed', 'unpacked', 'wide'] as const;
 
 const zeros = (): ByCause => Object.fromEntries(CAUSES.map((cause) => [cause, 0])) as ByCause;
 const clamp = (value: number, least: number, most: number): number =>

@@ -6,8 +6,8 @@ import { listed } from './words.ts';
 
 const MOST_LINES = 5;
 const MOST_CITED = 3;
-/** A line with less of its cause than this is not worth naming. */
-const LEAST_SHARE = 0.03;
+/** A line that costs less than this of what the costliest does is not worth naming. */
+const LEAST_OF_FIRST = 0.1;
 
 function weightOf(cause: Cause, instruction: RanInstruction): number {
   const { role, text, count, cycles, stalls, memory } = instruction;
@@ -49,9 +49,9 @@ function mnemonicOf({ text }: Pick<Culprit, 'text'>): string {
 type Placed = Pick<Culprit, 'pc' | 'line' | 'source'>;
 
 /** Such as `lines 25 and 26`, `line 12 of kernel.hip` or `pc 0x1a4`. */
-export function placeOf(lines: readonly Placed[], more = false): string {
+export function placeOf(lines: readonly Placed[]): string {
   const say = (noun: string, places: readonly string[]): string => {
-    const items = [...new Set(places), ...(more ? ['others'] : [])];
+    const items = [...new Set(places)];
     return `${noun}${items.length > 1 && noun === 'line' ? 's' : ''} ${listed(items)}`;
   };
   const sorted = (numbers: number[]): number[] => numbers.sort((a, b) => a - b);
@@ -70,17 +70,17 @@ export function placeOf(lines: readonly Placed[], more = false): string {
   );
 }
 
-/** Such as `v_exp_f16, lines 25 and 26`; empty if there are none. */
+/** Such as `v_exp_f16 at lines 25 and 26`; empty if there are none. */
 export function cite(culprits: readonly Culprit[]): string {
-  const notable = culprits.filter(({ share }, at) => at === 0 || share >= LEAST_SHARE);
-  const named =
-    notable.length > MOST_CITED && covers(notable) ? notable : notable.slice(0, MOST_CITED);
+  const notable = culprits.filter(({ share }) => share >= LEAST_OF_FIRST * culprits[0].share);
+  const named = covers(notable) ? notable : notable.slice(0, MOST_CITED);
   if (named.length === 0) return '';
-  const mnemonics = [...new Set(named.map(mnemonicOf))];
-  const what = mnemonics.length <= MOST_CITED && covers(named) ? `${listed(mnemonics)} at ` : '';
-  return what + placeOf(named, !covers(named));
+  const inOrder = named.toSorted((a, b) => a.launch - b.launch || a.pc - b.pc);
+  const mnemonics = [...new Set(inOrder.map(mnemonicOf))];
+  const what = mnemonics.length <= MOST_CITED ? `${listed(mnemonics)} at ` : '';
+  return `${what}${placeOf(named)}${covers(named) ? '' : ', among others'}`;
 }
 
 function covers(culprits: readonly Culprit[]): boolean {
-  return culprits.reduce((sum, { share }) => sum + share, 0) >= 0.9;
+  return culprits.reduce((sum, { share }) => sum + share, 0) >= 0.85;
 }

@@ -9,6 +9,7 @@ import { CAUSE_LABELS, CAUSES, type CauseShare, type Gap, type Pair, TIE } from 
 /** A difference is hidden if it is this much of the time, and yet gains or loses so little of that. */
 const LEAST_HIDDEN = 0.02;
 const MOST_SHOWING = 0.2;
+const MOST_OF_GAP = 0.1;
 
 function largest(causes: readonly CauseShare[], size: (cause: CauseShare) => number): CauseShare {
   return causes.reduce((most, each) => (size(each) > size(most) ? each : most));
@@ -19,11 +20,17 @@ export async function gapOf(sides: Pair<Side>, names: Pair<string>, variant: num
   const { possible, saved, busy, exposed } = creditsOf(sides, steps);
   const trials = both(sides, ({ trial }) => trial);
   const cycles = both(sides, totalOf);
+  const [before, after] = both(trials, ({ report }) => report.seconds ?? 0);
+  const speedup = before / after;
+  const verdict = speedup > 1 + TIE ? 'faster' : 1 / speedup > 1 + TIE ? 'slower' : 'tie';
+  // What makes up a fair part of a win or a loss is not hidden, however much more it might have been.
+  const slight =
+    verdict === 'tie' ? TIE * Math.max(...cycles) : MOST_OF_GAP * Math.abs(cycles[0] - cycles[1]);
   const causes = CAUSES.map((cause): CauseShare => {
     const size = Math.abs(possible[cause]);
     const isCost = cause !== 'spread' && cause !== 'clock';
     const notable = size > LEAST_HIDDEN * Math.max(...both(sides, (side) => side.cycles));
-    const mostShowing = Math.min(MOST_SHOWING * size, TIE * Math.max(...cycles));
+    const mostShowing = Math.min(MOST_SHOWING * size, slight);
     return {
       cause,
       label: CAUSE_LABELS[cause],
@@ -36,9 +43,6 @@ export async function gapOf(sides: Pair<Side>, names: Pair<string>, variant: num
     };
   });
 
-  const [before, after] = both(trials, ({ report }) => report.seconds ?? 0);
-  const speedup = before / after;
-  const verdict = speedup > 1 + TIE ? 'faster' : 1 / speedup > 1 + TIE ? 'slower' : 'tie';
   const main = largest(causes, (cause) =>
     verdict === 'tie' ? cause.exposed[1] : Math.sign(speedup - 1) * cause.saved,
   );

@@ -1,12 +1,11 @@
 // A gap in a few plain sentences: the verdict, its causes, what was hidden and what remains.
 import { isGfx9 } from '../../isa/targets.ts';
 import { counted, percent, time, whole } from '../numbers.ts';
-import { FLOAT_TYPES } from '../throughput.ts';
-import { blocksOf, issuesOf } from './changes.ts';
+import { blocksOf, issuesOf, longest, operationsOf, wavesForEachSimd } from './changes.ts';
 import { cite } from './culprits.ts';
 import { both } from './peel.ts';
 import type { Trial } from './trial.ts';
-import { type Cause, type CauseShare, type Gap, type Pair, TIE } from './types.ts';
+import { ARITHMETIC, type Cause, type CauseShare, type Gap, type Pair, TIE } from './types.ts';
 import { capitalised, listed, times } from './words.ts';
 
 type Figures = Omit<Gap, 'sentences'>;
@@ -50,27 +49,33 @@ function shareFor({ causes }: Story, cause: Cause): CauseShare {
   return causes.find((each) => each.cause === cause) as CauseShare;
 }
 
+function paceOf(speedup: number): string {
+  return speedup >= 1 ? `is ${times(speedup)} as fast` : `takes ${times(1 / speedup)} as long`;
+}
+
 function verdictOf({ verdict, speedup, trials, names: [baseline, variant] }: Story): string {
   const [before, after] = both(trials, ({ report }) => time(report.seconds ?? 0));
-  const claims = {
-    faster: `is ${times(speedup)} as fast as`,
-    tie: 'ties with',
-    slower: `takes ${times(1 / speedup)} as long as`,
-  };
-  return `${variant} ${claims[verdict]} ${baseline}: ${after} against ${before}.`;
+  const claim = verdict === 'tie' ? 'ties with' : `${paceOf(speedup)} as`;
+  return `${variant} ${claim} ${baseline}: ${after} against ${before}.`;
+}
+
+function isMostlyIdle(trial: Trial): boolean {
+  return 2 * blocksOf(trial) <= trial.report.device.cus;
 }
 
 /** Unequal work is only remarked on when the outputs differ in size too. */
 function unequalWork({ trials, speedup }: Story): string[] {
-  const [before, after] = both(trials, ({ report: { throughput } }) =>
-    FLOAT_TYPES.reduce((sum, type) => sum + throughput[type].operations, 0),
-  );
+  const [before, after] = both(trials, operationsOf);
   const sizes = both(trials, ({ outputs }) => outputs.reduce((sum, { count }) => sum + count, 0));
   const ratio = after / before;
   const alike = (value: number): boolean => value < SAME_WORK && value > 1 / SAME_WORK;
   if (!(before > 0 && after > 0) || alike(ratio) || alike(sizes[1] / sizes[0])) return [];
+  // An idle device takes more work in the same time, whatever its type.
+  const upshot = trials.some(isMostlyIdle)
+    ? 'the times do not compare like with like'
+    : `for each one it ${paceOf(ratio * speedup)}`;
   return [
-    `The jobs differ in size: it does ${times(ratio)} the floating-point operations, so for each one it is ${times(ratio * speedup)} as fast.`,
+    `The jobs differ in size: it does ${times(ratio)} the floating-point operations, so ${upshot}.`,
   ];
 }
 
@@ -78,7 +83,7 @@ function unequalWork({ trials, speedup }: Story): string[] {
 function linesFor({ cause, saved, lines, busy }: CauseShare, names: Pair<string>): string {
   const gone = saved > 0 && cause !== 'packed' && cause !== 'bytes' && busy[1] < busy[0] / 4;
   if (!gone) return cite(lines[1]);
-  return lines[0].length > 0 ? `${cite(lines[0])} in ${names[0]}` : '';
+  return lines[0].length > 0 ? `in ${names[0]}, ${cite(lines[0])}` : '';
 }
 
 function mainCauses({ causes, cycles, speedup, verdict }: Story): CauseShare[] {
@@ -88,18 +93,26 @@ function mainCauses({ causes, cycles, speedup, verdict }: Story): CauseShare[] {
     LEAST_OF_TIME * Math.max(...cycles),
   );
   const sign = verdict === 'tie' || speedup > 1 ? 1 : -1;
+  // Latency takes what no other cause can claim, so a little of it is no reason for anything.
+  const isNoise = ({ cause, saved }: CauseShare): boolean =>
+    verdict === 'tie' && cause === 'latency' && Math.abs(saved) < TIE * Math.max(...cycles);
   return causes
-    .filter(({ saved, hidden }) => Math.abs(saved) >= least && !hidden)
+    .filter((each) => Math.abs(each.saved) >= least && !each.hidden && !isNoise(each))
     .sort((a, b) => Math.abs(b.saved) - Math.abs(a.saved))
     .slice(0, MOST_CAUSES)
     .sort((a, b) => Math.sign(sign * b.saved) - Math.sign(sign * a.saved));
 }
 
+function subjectOf({ cause, saved, busy }: CauseShare): string {
+  const wasPacked = cause === 'packed' && saved > 0 && busy[0] > busy[1];
+  return wasPacked ? 'fewer packed instructions save' : SUBJECTS[cause][saved > 0 ? 0 : 1];
+}
+
 function causeSentences(story: Story): string[] {
   return mainCauses(story).map((share, at, all) => {
-    const { cause, saved, change } = share;
+    const { saved, change } = share;
     const turns = at > 0 && Math.sign(saved) !== Math.sign(all[at - 1].saved);
-    const claim = `${turns ? 'but ' : ''}${SUBJECTS[cause][saved > 0 ? 0 : 1]} ${whole(Math.abs(saved))} cycles`;
+    const claim = `${turns ? 'but ' : ''}${subjectOf(share)} ${whole(Math.abs(saved))} cycles`;
     return `${capitalised(claim)}${change && `: ${change}`}${bracketed(linesFor(share, story.names))}.`;
   });
 }
@@ -112,19 +125,32 @@ function paceSetter({ causes }: Story, but: readonly CauseShare[]): CauseShare {
     .reduce((most, each) => (weight(each) > weight(most) ? each : most));
 }
 
+function coverOf(story: Story, hidden: readonly CauseShare[]): string {
+  const { cause, label } = paceSetter(story, hidden);
+  if (ARITHMETIC.includes(cause)) return 'arithmetic';
+  if (cause === 'latency') return 'waits for memory';
+  return cause === 'bytes' ? 'memory traffic' : label;
+}
+
+/** Tells of the largest change that did not show in full. */
 function hiddenSentences(story: Story): string[] {
-  const all = story.causes.filter(({ hidden }) => hidden);
-  // Nobody expects much of the bookkeeping, so its being hidden is no news.
-  const size = ({ cause, busy, change }: CauseShare): number =>
-    cause === 'overhead' || cause === 'dispatch' || !change ? 0 : Math.abs(busy[0] - busy[1]);
-  const [first] = all.toSorted((a, b) => size(b) - size(a));
-  if (!first || size(first) <= NOTABLE * Math.abs(story.saved)) return [];
-  const { cause, label } = paceSetter(story, all);
-  const cover = ['packed', 'unpacked', 'wide'].includes(cause) ? 'arithmetic' : label;
-  const behind =
-    cause === 'latency' ? 'waits for memory' : cause === 'bytes' ? 'memory traffic' : cover;
+  const { causes, cycles, saved, verdict } = story;
+  const size = ({ busy }: CauseShare): number => Math.abs(busy[0] - busy[1]);
+  const isMuffled = (each: CauseShare): boolean =>
+    !ARITHMETIC.includes(each.cause) && Math.abs(each.saved) < size(each) / 3;
+  const all = [...causes.filter(({ hidden }) => hidden), ...mainCauses(story).filter(isMuffled)];
+  // Nobody expects much of the bookkeeping, so its being hidden is news only if nothing else is.
+  const news = all.filter(({ cause }) => cause !== 'overhead' && cause !== 'dispatch');
+  const [first] = (news.length === 0 && verdict === 'tie' ? all : news)
+    .filter(({ change }) => change)
+    .sort((a, b) => size(b) - size(a));
+  const least = Math.max(NOTABLE * Math.abs(saved), LEAST_OF_TIME * Math.max(...cycles));
+  if (!first || size(first) <= least) return [];
+  const cover = coverOf(story, all);
   return [
-    `The change in ${first.label} (${first.change}) counts for next to nothing, because it is hidden behind ${behind}.`,
+    first.hidden
+      ? `The change in ${first.label} (${first.change}) counts for next to nothing, because it is hidden behind ${cover}.`
+      : `Most of the change in ${first.label} is hidden behind ${cover}.`,
   ];
 }
 
@@ -141,18 +167,34 @@ function packingSentences(story: Story): string[] {
   const fact = isGfx9(device.target)
     ? `${share === 0 ? 'None' : `Only ${percent(share)}`} of its fp16 is packed`
     : `${device.target} has no packed math`;
-  return [`${fact}, and unpacked fp16 runs no faster than fp32${lines}.`];
+  // Some devices run v_fma_f32 at a fraction of the full rate, and then fp16 does gain.
+  const isFaster = mainCauses(story).some(({ cause, saved }) => cause === 'wide' && saved > 0);
+  const upshot = isFaster
+    ? 'so packing has no part in the gain'
+    : 'and unpacked fp16 runs no faster than fp32';
+  return [`${fact}, ${upshot}${lines}.`];
 }
 
-function describeCost(
-  { cause, label, lines }: CauseShare,
-  { memoryLimit }: Trial,
-  told: boolean,
-): string {
+const LIMITERS = { lds: 'LDS', vgprs: 'VGPRs', sgprs: 'SGPRs' } as const;
+/** More waves than this on a SIMD would hide little more. */
+const FEW_WAVES = 5;
+
+/** Why other waves do not fill the waits; empty if there are enough of them. */
+function lackOfWaves(trial: Trial): string {
+  const { wavesPerSimd, limiter } = longest(trial).occupancy;
+  const offered = Math.ceil(wavesForEachSimd(trial));
+  if (Math.min(offered, wavesPerSimd) > FEW_WAVES || isMostlyIdle(trial)) return '';
+  if (offered <= wavesPerSimd) return `, as its grid gives a SIMD only ${counted(offered, 'wave')}`;
+  const resource = LIMITERS[limiter as keyof typeof LIMITERS] ?? 'blocks';
+  return `, as a SIMD has room for only ${counted(wavesPerSimd, 'wave')} with its ${resource}`;
+}
+
+function describeCost({ cause, label, lines }: CauseShare, trial: Trial, told: boolean): string {
   const cited = told ? '' : cite(lines[1]);
-  if (cause === 'bytes') return `moving bytes, limited by ${memoryLimit}${bracketed(cited)}`;
+  if (cause === 'bytes') return `moving bytes, limited by ${trial.memoryLimit}${bracketed(cited)}`;
   if (cause === 'transcendental') return `${label}, which are never packed${bracketed(cited)}`;
-  return label + bracketed(cause === 'latency' && cited ? `waiting for ${cited}` : cited);
+  if (cause !== 'latency') return label + bracketed(cited);
+  return label + lackOfWaves(trial) + bracketed(cited && `waiting for ${cited}`);
 }
 
 /** Where the variant's time goes, apart from what the sentences before have dealt with. */
@@ -161,12 +203,10 @@ function remainderSentences(story: Story): string[] {
   const told = new Set(mainCauses(story).map(({ cause }) => cause));
   if (packingSentences(story).length > 0) told.add('unpacked');
   const shareOf = ({ exposed }: CauseShare): number => exposed[1] / cycles[1];
-  // The limit on bytes has not been named yet, and a transcendental's lack of packing may not have been.
+  // Of these there is more to say than how they changed.
+  const hasReason: readonly Cause[] = ['bytes', 'transcendental', 'latency'];
   const costs = causes
-    .filter(
-      ({ cause }) =>
-        cause !== 'launch' && (cause === 'bytes' || cause === 'transcendental' || !told.has(cause)),
-    )
+    .filter(({ cause }) => cause !== 'launch' && (hasReason.includes(cause) || !told.has(cause)))
     .filter((each) => shareOf(each) >= (each.cause === 'conversion' ? NOTABLE : 2 * NOTABLE))
     .sort((a, b) => shareOf(b) - shareOf(a))
     .slice(0, 2)
@@ -204,7 +244,7 @@ function scratchSentences(story: Story): string[] {
 
 function idleSentences({ trials }: Story): string[] {
   const [blocks, { cus }] = [blocksOf(trials[1]), trials[1].report.device];
-  if (!trials.every((trial) => 2 * blocksOf(trial) <= trial.report.device.cus)) return [];
+  if (!trials.every(isMostlyIdle)) return [];
   return [
     `With ${counted(blocks, 'block')} for ${cus} CUs, most of the device is idle: a larger job may come out differently.`,
   ];

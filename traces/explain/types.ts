@@ -28,6 +28,8 @@ export type Cause = keyof typeof CAUSE_LABELS;
 
 export const CAUSES = Object.keys(CAUSE_LABELS) as Cause[];
 
+export const ARITHMETIC: readonly Cause[] = ['packed', 'unpacked', 'wide'];
+
 /** A part of the machine that works beside the others, and that a rerun can make free. */
 export const PARTS = ['scalar', 'lds', 'dispatch', 'vector', 'memory'] as const;
 export type Part = (typeof PARTS)[number];

@@ -42,6 +42,10 @@ export function shortNames(names: readonly string[]): string[] {
   const [shared] = /^\S+ with /.exec(short[0]) ?? [];
   if (shared && short.every((name) => name.startsWith(shared)))
     short = short.map((name) => name.slice(shared.length));
+  // And of `a with gfx803.s` and `b with gfx803.s`, only the launch.
+  const [code] = / with \S+$/.exec(short[0]) ?? [];
+  if (code && short.every((name) => name.endsWith(code)))
+    short = short.map((name) => name.slice(0, -code.length));
   return short.map((name, at) =>
     short.indexOf(name) === short.lastIndexOf(name) ? name : `${name} #${at + 1}`,
   );
