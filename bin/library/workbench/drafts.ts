@@ -12,7 +12,8 @@ import { type LaunchPlan, readLaunchFile } from '../../../sim/launch/read.ts';
 import type { Device } from '../../../sim/timing/device.ts';
 import { fromBase64 } from '../../../traces/export/page.ts';
 import { guessLaunchFile } from './guess-launch.ts';
-import { type LabWork, taskRunOf } from './labs.ts';
+import { type LabWork, labRunOf } from './labs.ts';
+import { narrowed } from './narrow.ts';
 
 export interface Draft {
   readonly name: string;
@@ -25,7 +26,7 @@ export interface Draft {
   /** A launch file, which is guessed if absent, and in base64 the data files that it names. */
   readonly launch?: string;
   readonly files?: readonly { readonly name: string; readonly bytes: string }[];
-  /** Or else, `name` is one of this lab's files, which runs on its task's first case. */
+  /** Or else, `name` is one of this lab's files. */
   readonly lab?: Omit<LabWork, 'student'>;
 }
 
@@ -47,11 +48,9 @@ function programOf(draft: Draft, target?: Target, defines?: Record<string, numbe
 
 /** What the editor shows: for a code object, its disassembly. */
 function codeOf(draft: Draft, target: Target | undefined): string {
-  if (draft.object !== undefined) return listing(programOf(draft, target)).join('\n');
+  if (draft.object !== undefined) return narrowed(listing(programOf(draft, target)).join('\n'));
   if (draft.code !== undefined || !draft.sample) return draft.code ?? '';
-  const source = sampleOf(draft.sample.name).source({ size: draft.sample.size, target });
-  // The editor is too narrow for comments in a column of their own.
-  return source.replace(/(?<=\S) {3,};/g, '  ;');
+  return narrowed(sampleOf(draft.sample.name).source({ size: draft.sample.size, target }));
 }
 
 /** So that the expected results follow a change to a line such as `.set DEPTH, 8`. */
@@ -79,7 +78,7 @@ export async function jobOf(
 ): Promise<{ job: Job; device?: Device }> {
   const { name, sample, code = '', launch, lab } = draft;
   if (lab) {
-    const run = taskRunOf(lab, name);
+    const run = labRunOf(lab, name);
     if (!run) throw new InputError(`there is nothing to run in ${name}`);
     return { ...run, job: { ...run.job, name } };
   }
@@ -125,7 +124,7 @@ export async function inspect(draft: Draft, target: Target | undefined): Promise
     }
   };
   if (lab) {
-    await attempt(() => taskRunOf(lab, name));
+    await attempt(() => labRunOf(lab, name));
     return { problems: [...problems.values()] };
   }
   const defines =

@@ -12,7 +12,7 @@ import { type Draft, type Inspection, inspect } from './drafts.ts';
 import {
   checkLab,
   type LabEntry,
-  labOutline,
+  labHandout,
   listLabs,
   readSubmission,
   startLab,
@@ -93,7 +93,7 @@ export const engine = {
   runAll,
   record,
   replayWave,
-  labOutline,
+  labHandout,
   startLab,
   checkLab,
   readSubmission,

@@ -59,5 +59,5 @@ export {
 export { ranked, STALL_MEANINGS } from '../../view/stalls.ts';
 export { type Draft, type Inspection, launchFileOf, type Problem } from './drafts.ts';
 export { type Catalogue, type Engine, engine, type InstructionHelp } from './engine.ts';
-export type { LabOutline, LabWork } from './labs.ts';
+export type { LabWork } from './labs.ts';
 export type { Machine, Progress, RunRequest } from './runs.ts';

@@ -1,8 +1,13 @@
 // The labs, as plain data for the page.
 import { InputError } from '../../../isa/errors.ts';
+import { LANES } from '../../../isa/targets.ts';
+import { deviceOf, jobOf } from '../../../kernels/labs/cases.ts';
+import { assembleFile } from '../../../kernels/labs/code.ts';
+import type { Case } from '../../../kernels/labs/format.ts';
 import * as labs from '../../../kernels/labs/index.ts';
 import { ANSWERS_FILE } from '../../../kernels/labs/work.ts';
 import { checkNames } from '../names.ts';
+import { narrowed } from './narrow.ts';
 
 export interface LabWork {
   readonly name: string;
@@ -15,12 +20,7 @@ export interface LabEntry extends Pick<labs.Lab, 'name' | 'title' | 'summary'> {
   readonly isKernelLab: boolean;
 }
 
-export interface LabOutline {
-  /** Markdown. */
-  readonly handout: string;
-  /** The files that can be run. */
-  readonly taskFiles: readonly string[];
-}
+const EXPERIMENT_WORDS = 65_536;
 
 function labOf(name: string): labs.Lab {
   checkNames(
@@ -45,24 +45,36 @@ export function listLabs(): LabEntry[] {
   });
 }
 
-export function labOutline(name: string): LabOutline {
-  const { handout, tasks } = labOf(name);
-  return { handout, taskFiles: tasks.map(labs.fileOf) };
+/** Markdown. */
+export function labHandout(name: string): string {
+  return labOf(name).handout;
 }
 
-/** The run that a file's budgets are for; nothing for a file that is no task's. */
-export function taskRunOf(
+/** One wave, with a buffer of zeros for its argument. */
+function experimentOf(file: string): Case {
+  const buffers = { x: { type: 'u32', values: new Array(EXPERIMENT_WORDS).fill(0) } } as const;
+  return { name: file, grid: 1, block: LANES, buffers, args: ['x'] };
+}
+
+/** A task's file runs as its budgets are measured, and other assembly as an experiment. */
+export function labRunOf(
   { name, files }: Omit<LabWork, 'student'>,
   file: string,
 ): ReturnType<typeof labs.timedRunOf> | undefined {
   const lab = labOf(name);
   const task = lab.tasks.find((each) => labs.fileOf(each) === file);
-  return task && labs.timedRunOf(lab, task, mapOf(files));
+  if (task) return labs.timedRunOf(lab, task, mapOf(files));
+  if (!file.endsWith('.s')) return undefined;
+  const program = assembleFile(lab, file, mapOf(files));
+  return { job: jobOf(experimentOf(file), program), device: deviceOf(lab) };
 }
 
 function withStarter({ name, student, files }: LabWork): LabWork {
-  const starter = Object.fromEntries(labs.starterFiles(labOf(name), student));
-  return { name, student, files: { ...starter, ...files } };
+  const starter = [...labs.starterFiles(labOf(name), student)].map(([file, text]) => [
+    file,
+    narrowed(text),
+  ]);
+  return { name, student, files: { ...Object.fromEntries(starter), ...files } };
 }
 
 /** Keeps the files that there are, except answers to another student's questions. */

@@ -1,6 +1,6 @@
 // The runs that the workbench asks for. Each is the same deterministic simulation, heard by other sinks.
 import type { Target } from '../../../isa/targets.ts';
-import { loadCheckers } from '../../../sim/checkers.ts';
+import { type Checks, loadCheckers } from '../../../sim/checkers.ts';
 import type { Job } from '../../../sim/job.ts';
 import type { Device } from '../../../sim/timing/device.ts';
 import { defaultDevice, findDevice, withOverrides } from '../../../sim/timing/devices.ts';
@@ -23,13 +23,12 @@ import { WHAT_IFS, type WhatIf } from '../../../traces/what-ifs.ts';
 import { checkNames } from '../names.ts';
 import { type Draft, jobOf } from './drafts.ts';
 
-export interface Machine {
+export interface Machine extends Checks {
   /** The default is the first for the code's target. */
   readonly device?: string;
   readonly set?: Readonly<Record<string, string>>;
   readonly scheduler?: string;
   readonly whatIf?: readonly string[];
-  readonly check?: boolean;
 }
 
 export interface RunRequest {
@@ -78,7 +77,7 @@ export async function record(
 ): Promise<Recording> {
   const { job, options } = await prepare(draft, machine);
   const recorder = new RunRecorder(job.launches.length, filter);
-  const checkers = (await loadCheckers({ check: machine.check }))();
+  const checkers = (await loadCheckers(machine))();
   const { sinks } = recorder;
   const simulation = new Simulation(job, { ...options, checkers, sinks, profile: true });
   checkFilter(filter, job, options.device);
@@ -94,7 +93,7 @@ export async function runAll(
     tell({ runs: [await record({ draft: drafts[0], machine }, tell)] });
     return undefined;
   }
-  const newCheckers = await loadCheckers({ check: machine.check });
+  const newCheckers = await loadCheckers(machine);
   const prepared = await Promise.all(drafts.map((draft) => prepare(draft, machine)));
   const recorders = prepared.map(
     ({ job }) => new RunRecorder(job.launches.length, {}, drafts.length),

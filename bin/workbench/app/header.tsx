@@ -74,7 +74,7 @@ function RunButtons(): JSX.Element {
       {lab?.student && (
         <button
           type="button"
-          title="Run this file on its first input, and show where the cycles go"
+          title="Run this file, and show where the cycles go"
           onClick={traceLabFile}
         >
           Trace

@@ -59,9 +59,10 @@ function Parameters({
   );
 }
 
-function summaryOf({ set = {}, scheduler, whatIf = [], check }: Machine): string {
+function summaryOf({ set = {}, scheduler, whatIf = [], check, checkFp16 }: Machine): string {
   const settings = Object.entries(set).map(([name, value]) => `${name}=${value}`);
-  const changes = [...settings, scheduler ?? [], whatIf, check ? 'check' : []].flat();
+  const checks = [check ? 'check' : [], checkFp16 ? 'check-fp16' : []].flat();
+  const changes = [...settings, scheduler ?? [], whatIf, checks].flat();
   if (changes.length === 0) return 'Machine';
   return `Machine: ${changes.length > 1 ? `${changes.length} changes` : changes[0]}`;
 }
@@ -72,12 +73,18 @@ export function MachineControls({
   schedulers,
   whatIfs,
 }: Catalogue): JSX.Element {
-  const { device, scheduler, whatIf = [], check = false } = machine.value;
+  const { device, scheduler, whatIf = [], check = false, checkFp16 = false } = machine.value;
   const shown = run.value?.report.device;
   const board = work.value.lab
     ? shown
     : (devices.find(({ name }) => name === (device ?? shown?.name)) ?? devices[0]);
-  const reset = { set: undefined, scheduler: undefined, whatIf: undefined, check: undefined };
+  const reset = {
+    set: undefined,
+    scheduler: undefined,
+    whatIf: undefined,
+    check: undefined,
+    checkFp16: undefined,
+  };
   return (
     <>
       {!work.value.lab && (
@@ -109,18 +116,26 @@ export function MachineControls({
               ))}
             </select>
           </label>
-          <Switch
-            label="Look for races, missing waits and the like"
-            isOn={check}
-            onChange={(isOn) => change({ check: isOn })}
-          />
           <span class="fill" />
           <button type="button" onClick={() => change(reset)}>
             Reset all
           </button>
         </div>
+        <h2>Look for</h2>
+        <div class="line-up">
+          <Switch
+            label="races, missing waits and the like"
+            isOn={check}
+            onChange={(isOn) => change({ check: isOn })}
+          />
+          <Switch
+            label="the first fp16 overflow and NaN"
+            isOn={checkFp16}
+            onChange={(isOn) => change({ checkFp16: isOn })}
+          />
+        </div>
         <h2>What if</h2>
-        <div class="line-up switches">
+        <div class="line-up">
           {whatIfs.map((name) => (
             <Switch
               key={name}

@@ -14,7 +14,7 @@ import {
   zoom,
 } from '../views/state.ts';
 import { attempt, notice, tell } from './activity.ts';
-import { labResult, loadLabOutline } from './lab/state.ts';
+import { labResult, loadHandout } from './lab/state.ts';
 import { clearTrace, runWork, showTrace } from './runner.ts';
 import { type Choices, packSession, type Session, unpackSession } from './session.ts';
 import { loadLab, loadLatest, putAside, storeLab, storeLatest } from './storage.ts';
@@ -76,13 +76,16 @@ function makeRoomFor({ drafts, lab }: Work): void {
   const kept = [
     before.drafts.some((draft) => isEdited(draft) && isLost(draft)) &&
       putAside({ ...before, lab: undefined }),
-    stored && differ(stored.files, lab.files) && putAside({ ...OPENING, lab: stored }),
+    lab &&
+      stored?.student &&
+      differ(stored.files, lab.files) &&
+      putAside({ ...OPENING, lab: stored }),
   ];
   if (kept.some(Boolean)) tell('Your earlier work is kept, at the end of the Open menu.');
 }
 
 export async function openSession({ work: opened, choices = {} }: Session): Promise<void> {
-  const outline = opened.lab && (await loadLabOutline(opened.lab.name));
+  if (opened.lab) await loadHandout(opened.lab.name);
   notice.value = undefined;
   makeRoomFor(opened);
   awaitedChoices = choices;
@@ -97,7 +100,7 @@ export async function openSession({ work: opened, choices = {} }: Session): Prom
     format.value = choices.format ?? format.value;
   });
   // A lab's starter need not assemble, so it is run only when its results are wanted.
-  if (!outline || view.value !== 'lab') await runWork(() => restoreChoices(choices));
+  if (!opened.lab || view.value !== 'lab') await runWork(() => restoreChoices(choices));
   if (!simulator.value && awaitedChoices === choices) awaitedChoices = undefined;
 }
 

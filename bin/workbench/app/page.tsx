@@ -8,7 +8,7 @@ import { Header } from './header.tsx';
 import { LabView } from './lab/view.tsx';
 import { openedTrace } from './opening.ts';
 import { SidePane, SidePaneButton } from './side-pane.tsx';
-import { work } from './work.ts';
+import { request, work } from './work.ts';
 
 const MOST_LINES_TOLD = 20;
 
@@ -60,6 +60,7 @@ export function Page(): JSX.Element {
           lead={hasEditor && <SidePaneButton />}
           lab={lab && <LabView key={lab.name} {...lab} />}
           placeholder={<Placeholder />}
+          runsToCome={request.value.drafts.length}
         />
       </main>
     </>

@@ -33,6 +33,7 @@ const MACHINE = v.partial(
     scheduler: v.string(),
     whatIf: v.array(v.string()),
     check: v.boolean(),
+    checkFp16: v.boolean(),
   }),
 );
 const LAB = v.object({

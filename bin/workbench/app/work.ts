@@ -44,7 +44,7 @@ export const work = signal(OPENING);
 
 export const machine = computed(() => (work.value.lab ?? work.value).machine);
 
-/** What a run would run. A lab runs only the file in the editor, as its task's first case. */
+/** What a run would run. A lab runs only the file in the editor. */
 export const request = computed<RunRequest>(() => {
   const { drafts, lab } = work.value;
   if (!lab) return { drafts, machine: machine.value };

@@ -1,12 +1,15 @@
 import type { JSX } from 'preact';
 import {
+  BOUND_NAMES,
   counted,
   type InstructionReport,
+  isTimed,
   type LaunchReport,
   ranked,
   rounded,
   STALL_MEANINGS,
   STATE_GROUPS,
+  time,
   whole,
 } from '../../library.ts';
 import { CostBar, groupOf, Legend, splitOf } from './cost.tsx';
@@ -82,9 +85,16 @@ export function ListingView({ launch }: { launch: LaunchReport }): JSX.Element {
   const selected = instructionAt.value.get(selectedPc.value ?? -1);
   return (
     <div class="column">
-      {Boolean(launch.waveCycles) && (
+      {isTimed(launch) && launch.waveCycles > 0 && (
         <div class="overview">
-          <CostBar split={split} most={launch.waveCycles ?? 1} />
+          <p class="line-up">
+            <b>{counted(launch.cycles, 'cycle')}</b>
+            <span class="fill muted">
+              {time(launch.seconds)} with its launch, bound by {BOUND_NAMES[launch.bound]}
+            </span>
+            <span class="muted">How its {counted(launch.waves, 'wave')} spent the time</span>
+          </p>
+          <CostBar split={split} most={launch.waveCycles} />
           <Legend split={split} />
         </div>
       )}

@@ -16,6 +16,8 @@ import { tokensOf } from './syntax.ts';
 
 export const ROW_HEIGHT = 21;
 const SPARE_ROWS = 8;
+/** The stepper keeps this many in sight, from the next instruction on. */
+const ROWS_AHEAD = 4;
 
 type Row = { instruction: InstructionReport } | { heading: string; kind: 'label' | 'source' };
 
@@ -111,16 +113,16 @@ export function Listing(props: ListingProps): JSX.Element {
   const chosen = instructions.findIndex(({ pc }) => pc === selected);
   const awaited = new Set(instructions[chosen]?.waitsFor?.map(({ pc }) => pc));
 
-  const useReveal = (pc: number | undefined): void =>
+  const useReveal = (pc: number | undefined, below: number): void =>
     useLayoutEffect(() => {
       const at = rows.findIndex((row) => 'instruction' in row && row.instruction.pc === pc);
       const element = scroller.current as HTMLElement;
       const offset = at * ROW_HEIGHT - element.scrollTop;
-      if (at < 0 || (offset >= 0 && offset <= element.clientHeight - ROW_HEIGHT)) return;
+      if (at < 0 || (offset >= 0 && offset <= element.clientHeight - below * ROW_HEIGHT)) return;
       element.scrollTop = at * ROW_HEIGHT - element.clientHeight / 2;
     }, [pc, rows]);
-  useReveal(selected);
-  useReveal(next ?? last);
+  useReveal(selected, 1);
+  useReveal(next ?? last, ROWS_AHEAD);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const moves: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 20, PageUp: -20 };

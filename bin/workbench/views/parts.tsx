@@ -44,9 +44,9 @@ export function Empty({ children }: Children): JSX.Element {
   return <p class="empty">{children}</p>;
 }
 
-export function Letter({ index }: { index: number }): JSX.Element {
+export function Letter({ index, title }: { index: number; title?: string }): JSX.Element {
   return (
-    <span class="letter" style={{ background: `var(--${colourOf(index)})` }}>
+    <span class="letter" title={title} style={{ background: `var(--${colourOf(index)})` }}>
       {letterOf(index)}
     </span>
   );

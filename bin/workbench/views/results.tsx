@@ -31,9 +31,8 @@ const TITLES: Readonly<Record<View, string>> = {
   summary: 'Summary',
 };
 
-function viewsOf(shown: Trace | undefined, hasLab: boolean): View[] {
-  const isComparison = (shown?.runs.length ?? 0) > 1;
-  const first: View[] = hasLab ? ['lab'] : isComparison ? ['compare'] : [];
+function viewsOf(runs: number, hasLab: boolean): View[] {
+  const first: View[] = hasLab ? ['lab'] : runs > 1 ? ['compare'] : [];
   return [...first, 'listing', 'timeline', 'step', 'summary'];
 }
 
@@ -61,14 +60,20 @@ function SidePicker({ runs }: Trace): JSX.Element {
   const items = runs.map(({ report }, index) => {
     const content = (
       <>
-        <Letter index={index} />
+        <Letter index={index} title={report.name} />
         <span class="name">{report.name}</span>
       </>
     );
     return [index, content] as const;
   });
   return (
-    <Tabs label="Run" class="segments" items={items} chosen={side.value} onChoose={chooseSide} />
+    <Tabs
+      label="Run"
+      class="segments runs"
+      items={items}
+      chosen={side.value}
+      onChoose={chooseSide}
+    />
   );
 }
 
@@ -98,11 +103,13 @@ interface Props {
   readonly lead?: ComponentChildren;
   /** What stands in for the views until there is a trace. */
   readonly placeholder?: ComponentChildren;
+  /** How many runs that trace will have. */
+  readonly runsToCome?: number;
 }
 
-export function Results({ lab, lead, placeholder }: Props): JSX.Element {
+export function Results({ lab, lead, placeholder, runsToCome = 1 }: Props): JSX.Element {
   const of = trace.value;
-  const views = viewsOf(of, lab !== undefined);
+  const views = viewsOf(of?.runs.length ?? runsToCome, lab !== undefined);
   const shown = views.includes(view.value) ? view.value : views[0];
   const isOfOneRun = shown !== 'compare' && shown !== 'lab';
   const recording = isOfOneRun ? run.value : undefined;

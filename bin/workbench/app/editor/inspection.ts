@@ -43,7 +43,10 @@ export function inspectAsEdited(): void {
       asking++;
       const answer = await inspector.call('inspect', asked).catch(() => undefined);
       asking--;
-      if (answer) latest.value = { ...answer, name: asked.draft.name };
+      if (!answer) return;
+      // Code that is half typed does not assemble, and keeps the launch file last guessed.
+      const launch = answer.launch ?? inspection.peek()?.launch;
+      latest.value = { ...answer, launch, name: asked.draft.name };
     };
     const timer = setTimeout(ask, inspection.peek() ? AFTER_TYPING_MS : 0);
     return () => clearTimeout(timer);

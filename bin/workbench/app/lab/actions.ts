@@ -5,12 +5,12 @@ import { openLab } from '../opening.ts';
 import { assistant, Remote } from '../remote.ts';
 import { clearTrace, runWork } from '../runner.ts';
 import { changeLab, type OpenLab, work } from '../work.ts';
-import { labOutline, labPage, labResult } from './state.ts';
+import { labPage, labResult } from './state.ts';
 
 const checker = new Remote();
 
-function isTask(file: string): boolean {
-  return labOutline.value?.taskFiles.includes(file) ?? false;
+function isRunnable(file: string): boolean {
+  return file.endsWith('.s');
 }
 
 /** Keeps any work, but for the answers, since each student has other questions. */
@@ -30,18 +30,19 @@ export async function checkLab(): Promise<void> {
 
 export function traceLabFile(): void {
   const { file } = work.value.lab as OpenLab;
-  if (isTask(file)) {
-    if (view.value === 'lab') view.value = 'listing';
-    runWork();
-  } else
-    tell(`There is nothing to run in ${file}. Choose ${labOutline.value?.taskFiles.join(' or ')}.`);
+  if (!isRunnable(file)) {
+    tell(`There is nothing to run in ${file}. Choose a file of assembly.`);
+    return;
+  }
+  if (view.value === 'lab') view.value = 'listing';
+  runWork();
 }
 
 export function chooseLabFile(file: string): void {
   if (file === work.value.lab?.file) return;
   changeLab({ file });
   clearTrace();
-  if (view.value !== 'lab' && isTask(file)) runWork();
+  if (view.value !== 'lab' && isRunnable(file)) runWork();
 }
 
 export async function saveSubmission(lab: OpenLab): Promise<void> {

@@ -7,7 +7,7 @@ import { attempt } from '../activity.ts';
 import type { OpenLab } from '../work.ts';
 import { saveSubmission, startAs } from './actions.ts';
 import { Marks } from './marks.tsx';
-import { labOutline, labPage, labResult } from './state.ts';
+import { handout, labPage, labResult } from './state.ts';
 
 const PAGES = [
   ['handout', 'Handout'],
@@ -22,8 +22,9 @@ function Handout({ text }: { text: string }): JSX.Element {
     <div class="handout" tabIndex={0}>
       <p class="aside">
         Where the handout runs <code>wave64 lab check</code>, press <b>Check</b>. Where it runs or
-        traces a file, choose that file and press <b>Trace</b>. <code>--set</code> and{' '}
-        <code>--what-if</code> are under <b>Machine</b>.
+        traces a file, choose that file and press <b>Trace</b>. In place of <code>-D</code>, edit
+        the file's <code>.set</code> line. <code>--set</code>, <code>--what-if</code> and the checks
+        are under <b>Machine</b>, and a wave's registers under <b>Step</b>.
       </p>
       <article dangerouslySetInnerHTML={{ __html: html }} />
     </div>
@@ -56,7 +57,7 @@ function NameForm({ lab, onDone }: { lab: OpenLab; onDone(): void }): JSX.Elemen
 
 export function LabView(lab: OpenLab): JSX.Element {
   const [isRenaming, setRenaming] = useState(false);
-  const [outline, result] = [labOutline.value, labResult.value];
+  const result = labResult.value;
   return (
     <div class="column lab">
       {lab.student === '' || isRenaming ? (
@@ -79,7 +80,7 @@ export function LabView(lab: OpenLab): JSX.Element {
           </button>
         </div>
       )}
-      {labPage.value === 'handout' && outline && <Handout text={outline.handout} />}
+      {labPage.value === 'handout' && <Handout text={handout.value} />}
       {labPage.value === 'marks' && result && (
         <Marks result={result} isStale={result.files !== lab.files} />
       )}

@@ -43,11 +43,7 @@ function Track(props: { from: number; to: number; most: number; colour: string }
     width: `${(100 * Math.abs(to - from)) / most}%`,
     background: `var(--${colour})`,
   };
-  return (
-    <span class="track">
-      <span style={style} />
-    </span>
-  );
+  return <span class="track">{from !== to && <span style={style} />}</span>;
 }
 
 function Culprits({ cause, variant }: { cause: CauseShare; variant: number }): JSX.Element {

@@ -164,7 +164,9 @@ function Status({ stepping, now }: { stepping: Stepping; now: Position }): JSX.E
             </code>
           </>
         ) : (
-          'about to issue'
+          <span class="muted">
+            Step with ← and →. Click left of a line's number for a breakpoint.
+          </span>
         )}
       </span>
       {isCut && host && (

@@ -10,6 +10,8 @@ import { colourOf, letterOf } from '../state.ts';
 const HEIGHT = 188;
 const MARGIN = { left: 34, right: 12, top: 18, bottom: 34 };
 const PIXELS_A_TICK = 40;
+const RADIUS = 8;
+const LETTER_DROP = 17;
 
 /** A launch, and the index of the run that it is of. */
 export interface Sided {
@@ -41,10 +43,25 @@ function describe({ side, intensity, gflops, roofGflops, roof }: Point): string 
   return `${letterOf(side)}: ${flops(gflops)} at ${place}, ${percent(gflops / roofGflops)} of its ${roof} roof`;
 }
 
+type Spot = readonly [x: number, y: number];
+
+/** Letters hang below their points. Kernels often land on one spot, and then make way leftwards. */
+function letterSpotsOf(spots: readonly Spot[]): Spot[] {
+  const placed: Spot[] = [];
+  for (const [x, y] of spots) {
+    let left = x;
+    const isCovered = ([otherX, otherY]: Spot): boolean =>
+      Math.hypot(otherX - left, otherY - y - LETTER_DROP) < 2 * RADIUS;
+    while (placed.some(isCovered)) left -= 2;
+    placed.push([left, y + LETTER_DROP]);
+  }
+  return placed;
+}
+
 function Plot({ points, width }: { points: readonly Point[]; width: number }): JSX.Element {
   const xs = points.flatMap(({ intensity, ridge }) => [intensity ?? 10 * ridge, ridge]);
   const [left, right] = [Math.min(...xs) / 8, Math.max(...xs) * 4];
-  const lows = points.flatMap(({ gflops, dramGBps }) => [gflops / 3, left * dramGBps]);
+  const lows = points.flatMap(({ gflops, dramGBps }) => [gflops / 10, left * dramGBps]);
   const top = 2.5 * Math.max(...points.map(({ peakGflops }) => peakGflops));
   const x = scaleLog([left, right], [MARGIN.left, width - MARGIN.right]);
   const y = scaleLog([Math.min(...lows), top], [HEIGHT - MARGIN.bottom, MARGIN.top]);
@@ -53,6 +70,8 @@ function Plot({ points, width }: { points: readonly Point[]; width: number }): J
     ([, up]) => y(up),
   );
   const bottom = HEIGHT - MARGIN.bottom;
+  const spots = points.map(({ intensity, gflops }) => [x(intensity ?? right), y(gflops)] as const);
+  const letterSpots = letterSpotsOf(spots);
   return (
     <svg
       class="chart"
@@ -98,15 +117,15 @@ function Plot({ points, width }: { points: readonly Point[]; width: number }): J
           }
         />
       ))}
-      {points.map((point) => (
-        <g
-          key={point.side}
-          class="point"
-          transform={`translate(${x(point.intensity ?? right)},${y(point.gflops)})`}
-        >
+      {points.map((point, at) => (
+        <g key={point.side} class="point" color={`var(--${colourOf(point.side)})`}>
           <title>{describe(point)}</title>
-          <circle r={8} fill={`var(--${colourOf(point.side)})`} />
-          <text y={3.5}>{letterOf(point.side)}</text>
+          <path d={`M${spots[at]}L${letterSpots[at]}`} />
+          <circle cx={spots[at][0]} cy={spots[at][1]} r={4.5} />
+          <g transform={`translate(${letterSpots[at]})`}>
+            <circle r={RADIUS} />
+            <text y={3.5}>{letterOf(point.side)}</text>
+          </g>
         </g>
       ))}
     </svg>

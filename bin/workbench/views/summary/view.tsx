@@ -46,7 +46,7 @@ function Headline({ report, launch }: { report: Report; launch: LaunchReport }):
   const { kernel, grid, block, repeat, waves, waveInstructions } = launch;
   const shape = (sizes: readonly number[]): string => sizes.join('×').replace(/(×1)+$/, '');
   const facts = [
-    `grid ${shape(grid)}, block ${shape(block)}${repeat > 1 ? `, ${whole(repeat)} times` : ''}`,
+    `${kernel}, grid ${shape(grid)}, block ${shape(block)}${repeat > 1 ? `, ${whole(repeat)} times` : ''}`,
     counted(waves, 'wave'),
     counted(waveInstructions, 'wave-instruction'),
     describeMachine(report),
@@ -54,7 +54,7 @@ function Headline({ report, launch }: { report: Report; launch: LaunchReport }):
   return (
     <header class="headline">
       <h2>
-        {kernel}
+        {report.launches.length > 1 ? kernel : report.name}
         {isTimed(launch) && ` takes ${time(launch.seconds)}, bound by ${BOUND_NAMES[launch.bound]}`}
       </h2>
       {isTimed(launch) && (

@@ -13,6 +13,7 @@ import { inkOn, type Palette } from './palette.ts';
 
 const NARROWEST_MARKED = 9;
 const NARROWEST_NAMED = 44;
+const ROOM_FOR_ARROW = 64;
 
 export interface Marks {
   readonly instructions: ReadonlyMap<number, InstructionReport>;
@@ -36,6 +37,14 @@ function edgesOf(frame: Frame, { wave, span }: Hit): [number, number] {
   const left = xOf(frame, startOfSpan(frame.timeline, wave, span));
   const right = xOf(frame, frame.timeline.spans.end[span]);
   return [Math.max(GUTTER - 1, left), Math.min(frame.width + 1, right)];
+}
+
+/** Seen from afar, a wait and its load are at one spot, and their arrows only hide the states. */
+function hasRoomForArrow(frame: Frame, hit: Hit): boolean {
+  const access = awaitedBy(frame, hit);
+  if (access === undefined) return false;
+  const { accesses, spans } = frame.timeline;
+  return xOf(frame, spans.end[hit.span]) - xOf(frame, accesses.start[access]) >= ROOM_FOR_ARROW;
 }
 
 function traceArrow(path: Path2D, frame: Frame, hit: Hit, top: number): void {
@@ -117,7 +126,8 @@ export function paintMarks(
         const width = (end[span] - start) / cyclesAPixel;
         context.clearRect(Math.round(xOf(frame, end[span])) - 0.5, top, 0.5, layout.rowHeight);
         if (marks.pc !== undefined && marks.pc !== pc[span]) continue;
-        if (marks.arrows) traceArrow(arrows, frame, { wave, span }, top);
+        if (marks.arrows && hasRoomForArrow(frame, { wave, span }))
+          traceArrow(arrows, frame, { wave, span }, top);
         context.fillStyle = inks[GROUP_OF_STATE[state[span]]];
         if (width >= NARROWEST_NAMED) paintName(context, frame, { wave, span }, top, marks);
       }
