@@ -39,7 +39,10 @@ export function guessLaunchFile({ kernels }: Program): string {
     return name;
   });
   return [
-    '// A guess from the code: check the types and sizes.',
+    '// A guess: check the types and sizes.',
+    ...(args.some((each) => each.startsWith('{"i'))
+      ? ['// A float argument is written {"f32": 1.5}.']
+      : []),
     '{',
     '  "buffers": {',
     buffers.join(',\n'),

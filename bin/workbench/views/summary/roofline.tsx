@@ -118,7 +118,7 @@ function Plot({ points, width }: { points: readonly Point[]; width: number }): J
         />
       ))}
       {points.map((point, at) => (
-        <g key={point.side} class="point" color={`var(--${colourOf(point.side)})`}>
+        <g key={point.side} class="point" style={{ color: `var(--${colourOf(point.side)})` }}>
           <title>{describe(point)}</title>
           <path d={`M${spots[at]}L${letterSpots[at]}`} />
           <circle cx={spots[at][0]} cy={spots[at][1]} r={4.5} />
