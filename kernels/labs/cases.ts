@@ -22,7 +22,8 @@ export function deviceOf(lab: Lab, given?: Case): Device {
 }
 
 export function casesOf(lab: Lab, task: Task, seed = PUBLIC_SEED): readonly Case[] {
-  return task.cases(new Random(seed, lab.name, task.name));
+  const [first, ...others] = task.cases(new Random(seed, lab.name, task.name));
+  return [{ ...first, timed: true }, ...others];
 }
 
 function mapBuffers<T>(

@@ -28,6 +28,8 @@ export interface Case {
   readonly args: readonly (string | Partial<Record<ElementType, number>>)[];
   /** Changes to the lab's device. */
   readonly device?: DeviceSettings;
+  /** Holds it to the task's budgets, as the first case always is. */
+  readonly timed?: boolean;
 }
 
 export type TimedLaunch = LaunchReport & Timed;
@@ -74,7 +76,6 @@ interface TaskBase {
   readonly title: string;
   /** For the right results. */
   readonly marks: number;
-  /** Budgets are for the first. */
   readonly cases: (random: Random) => readonly Case[];
   readonly budgets?: readonly Budget[];
   /** Wave-instructions after which a case counts as endless. */

@@ -5,8 +5,8 @@ import { readerOf } from '../../sim/data/elements.ts';
 import type { Outcome, SimulationOptions } from '../../traces/simulation.ts';
 import { casesOf, deviceOf, jobOf, simulate } from './cases.ts';
 import { assembleFile, checkAppetite } from './code.ts';
-import type { Case, KernelTask, Probe, TimedLaunch } from './format.ts';
-import { Failure, failingAs, markTask, requireSuccess } from './marking.ts';
+import type { Case, KernelTask, Probe } from './format.ts';
+import { Failure, failingAs, markTask, requireSuccess, slowestLaunch } from './marking.ts';
 import { studentRandom } from './random.ts';
 import type { PartResult, Readings } from './result.ts';
 import { fileOf, hipFileOf, type Work } from './work.ts';
@@ -70,15 +70,16 @@ export async function checkKernelTask(task: KernelTask, work: Work): Promise<Par
         device: deviceOf(lab, given),
         maxInstructions: task.maxInstructions,
       });
-    const reports = casesOf(lab, task, seed).map((given, at) => {
-      const { report } = run(given, { profile: at === 0, checkers: [new KernelChecker()] });
+    const cases = casesOf(lab, task, seed);
+    const reports = cases.map((given) => {
+      const { report } = run(given, { profile: given.timed, checkers: [new KernelChecker()] });
       requireSuccess(report, file);
       return report;
     });
     readings = task.probe && takeReadings(task.probe, run, work);
     const inputs = reports.length === 1 ? 'its input' : `${reports.length} inputs`;
     const summary = `right on ${inputs}, and the checkers found nothing`;
-    return { summary, launch: reports[0].launches[0] as TimedLaunch, code: file };
+    return { summary, launch: slowestLaunch(cases, reports), code: file };
   });
   return { ...part, readings };
 }

@@ -3,7 +3,7 @@ import { type Diagnostic, InputError } from '../../isa/errors.ts';
 import type { ExpectationResult } from '../../sim/data/expect.ts';
 import type { Report } from '../../traces/report.ts';
 import { whole } from './figures.ts';
-import type { Budget, Task, TimedLaunch } from './format.ts';
+import type { Budget, Case, Task, TimedLaunch } from './format.ts';
 import { hintFor } from './hints.ts';
 import type { Files, Item, PartResult } from './result.ts';
 
@@ -80,10 +80,16 @@ export function requireSuccess(report: Report, file: string): void {
 /** A task whose cases all went right. */
 export interface Success {
   readonly summary: string;
-  /** Of the first case. */
+  /** Of the slowest timed case. */
   readonly launch: TimedLaunch;
   /** The file that its instructions' lines are in. */
   readonly code: string;
+}
+
+export function slowestLaunch(cases: readonly Case[], reports: readonly Report[]): TimedLaunch {
+  return reports
+    .flatMap(({ launches }, at) => (cases[at].timed ? (launches as TimedLaunch[]) : []))
+    .reduce((slowest, launch) => (launch.cycles > slowest.cycles ? launch : slowest));
 }
 
 function markBudget(budget: Budget, id: string, success?: Success): Item {

@@ -31,7 +31,7 @@ export interface PartResult {
   readonly title: string;
   /** The file that was checked. */
   readonly file: string;
-  /** Of the first case, if every case went right. */
+  /** Of the slowest timed case, if every case went right. */
   readonly cycles?: number;
   readonly items: readonly Item[];
   readonly readings?: Readings;

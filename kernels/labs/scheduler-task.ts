@@ -4,8 +4,8 @@ import { casesOf, deviceOf } from './cases.ts';
 import { type Disagreement, replayChoices } from './choices.ts';
 import { assembleFile } from './code.ts';
 import { whole } from './figures.ts';
-import type { SchedulerTask, TimedLaunch } from './format.ts';
-import { Failure, markTask, requireSuccess } from './marking.ts';
+import type { SchedulerTask } from './format.ts';
+import { Failure, markTask, requireSuccess, slowestLaunch } from './marking.ts';
 import type { PartResult } from './result.ts';
 import { fileOf, type Work } from './work.ts';
 
@@ -24,7 +24,8 @@ export function checkSchedulerTask(task: SchedulerTask, work: Work): Promise<Par
   return markTask(task, file, files, async (source) => {
     if (!host.schedule) throw new Failure('a scheduler is checked by "wave64 lab check"', []);
     const program = assembleFile(lab, task.kernel, new Map(Object.entries(lab.starter)));
-    const workloads = casesOf(lab, task, seed).map((each) => ({
+    const cases = casesOf(lab, task, seed);
+    const workloads = cases.map((each) => ({
       case: each,
       program,
       device: deviceOf(lab, each),
@@ -39,6 +40,6 @@ export function checkSchedulerTask(task: SchedulerTask, work: Work): Promise<Par
       return report;
     });
     const summary = `${whole(choices.flat().length)} ${task.policy ? 'right' : 'valid'} choices`;
-    return { summary, launch: reports[0].launches[0] as TimedLaunch, code: task.kernel };
+    return { summary, launch: slowestLaunch(cases, reports), code: task.kernel };
   });
 }

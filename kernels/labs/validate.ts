@@ -42,6 +42,7 @@ const CASE = v.pipe(
     buffers: v.record(v.pipe(v.string(), v.regex(/^\w{1,40}$/)), BUFFER),
     args: v.array(v.union([v.string(), SCALAR], "it must be a buffer's name or such as {u32: 4}")),
     device: v.optional(v.record(v.string(), v.number())),
+    timed: v.optional(v.boolean()),
   }),
   v.check(
     ({ args, buffers }) => args.every((each) => typeof each !== 'string' || each in buffers),

@@ -1,5 +1,5 @@
 import type { Case, Lab } from '../../format.ts';
-import type { Random } from '../../random.ts';
+import { Random } from '../../random.ts';
 import { iterate, listOf, rotateRight, zeros } from '../lists.ts';
 import handout from './handout.md?raw';
 import registers from './starter/registers.s?raw';
@@ -9,10 +9,13 @@ const [BLOCK, LINKS, KEYS] = [256, 32, 60];
 
 const fold = (hash: number, value: number): number => (rotateRight(hash, 5) + value) >>> 0;
 
-/** Links that are indices of links. Each row of 64 leads to one row, so that loads coalesce. */
+/**
+ * Links that are indices of links. Each row of 64 leads to one row, so that loads coalesce. Only
+ * the order within a row comes from the seed, so that every seed has the same cache hits.
+ */
 function maze(rows: number, random: Random): number[] {
   const lanes = listOf(64, (lane) => lane);
-  return random.shuffle(listOf(rows, (row) => row)).flatMap((row) => {
+  return new Random('maze').shuffle(listOf(rows, (row) => row)).flatMap((row) => {
     const twist = random.int(0, 15) << 2;
     return lanes.map((lane) => 64 * row + (lane ^ twist));
   });
@@ -76,7 +79,7 @@ export default {
       marks: 1,
       hip: true,
       cases: (random) => [16, 1].map((blocks) => trailCase(blocks, random)),
-      budgets: [{ title: 'Eight blocks a CU', cycles: 40_000, marks: 5, clues: ['occupancy'] }],
+      budgets: [{ title: 'Eight blocks a CU', cycles: 44_000, marks: 5, clues: ['occupancy'] }],
     },
   ],
   questions: [

@@ -34,16 +34,16 @@ function mixedCase({ blocks, walker, hops, passes }: Mix, random: Random): Case 
 
 /** More blocks than fit at once, so that slots are reused and no longer in order of age. */
 function crowdedCases(random: Random): Case[] {
-  const mix = { blocks: random.int(14, 16), walker: random.int(0, 3), hops: 2, passes: 2 };
-  return [mixedCase(mix, random)];
+  const [blocks, walker, hops] = [random.int(12, 16), random.int(0, 9), random.int(1, 4)];
+  return [mixedCase({ blocks, walker, hops, passes: random.int(1, 2) }, random)];
 }
 
+/** The walker is in so many places that no fixed order of the blocks is fast for all. */
 function timedCases(random: Random): Case[] {
-  const mixes = [
-    { blocks: 10, walker: random.int(4, 5), hops: 24, passes: 7 },
-    { blocks: 3, walker: random.int(0, 2), hops: 2, passes: 1 },
-  ];
-  return mixes.map((mix) => mixedCase(mix, random));
+  return random.shuffle([3, 4, 5, 6]).map((walker) => ({
+    ...mixedCase({ blocks: 10, walker, hops: 24, passes: 7 }, random),
+    timed: true,
+  }));
 }
 
 function classic(name: SchedulerName, title: string, marks: number): SchedulerTask {

@@ -1,5 +1,5 @@
 .set ROW, 256
-.amdgpu_lds trail, 32 * ROW
+.amdgpu_lds stops, 32 * ROW
 
     s_load_dwordx4 s[4:7], s[0:1], 0
     v_mov_b32 v1, v0

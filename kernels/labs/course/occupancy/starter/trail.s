@@ -4,7 +4,7 @@
 ; Arguments: u32 *links, u32 *out. Blocks of 256 threads.
 
 .set ROW, 256 * 4                           ; the bytes that one stop of every thread takes
-.amdgpu_lds trail, 32 * ROW                 ; the block's LDS, which starts at address 0
+.amdgpu_lds stops, 32 * ROW                 ; the block's LDS, which starts at address 0
 
     s_load_dwordx4 s[4:7], s[0:1], 0
     v_lshlrev_b32 v1, 2, v0                 ; this thread's place in a row of the trail

@@ -1,0 +1,205 @@
+// Answers that are right, but lack the idea that their lab is about.
+import type { Lab } from '../../kernels/labs/format.ts';
+import { modelWork } from './answers.ts';
+
+type Edit = readonly [from: string | RegExp, to: string];
+
+export interface NearMiss {
+  readonly lab: string;
+  readonly file: string;
+  readonly idea: string;
+  readonly from: 'starter' | 'model';
+  readonly edits: readonly Edit[];
+  /** The ids of the budgets that it must miss. It meets the task's others. */
+  readonly misses: readonly string[];
+}
+
+const BARRIER: Edit = [/(ds_write_b32.*\n.*\n|ds_read_b32 v5.*\n.*\n)/g, '$1s_barrier\n'];
+const WAVE_SUM = /; a wave's sum.*; is now in lane 63/s;
+const THROUGH_BPERMUTE = `
+  .irp distance, 1, 2, 4, 8, 16, 32
+    v_xor_b32 v6, \\distance, v0
+    v_lshlrev_b32 v6, 2, v6
+    ds_bpermute_b32 v6, v6, v5
+    s_waitcnt lgkmcnt(0)
+    v_add_u32 v5, v5, v6
+  .endr`;
+const PLAIN_HALVES = `
+    v_fma_f16 v4, v4, v1, s[k]
+    v_fma_f16 v5, v5, v1, s[k] op_sel:[0,1,0,0]
+    v_fma_f16 v4, v4, v1, s[k] op_sel:[0,0,1,0]
+    v_fma_f16 v5, v5, v1, s[k] op_sel:[0,1,1,0]
+    .set k`;
+
+export const NEAR_MISSES: readonly NearMiss[] = [
+  {
+    lab: 'waves',
+    file: 'clip.s',
+    idea: 'one load, and then still a lane at a time',
+    from: 'starter',
+    edits: [
+      [/ +global_load_dword v[12].*\n/g, ''],
+      ['element:', 'global_load_dword v1, v0, s[4:5]\nglobal_load_dword v2, v0, s[6:7]\n$&'],
+      [/s_waitcnt vmcnt\(0\)/g, ''],
+      ['element:', 's_waitcnt vmcnt(0)\n$&'],
+    ],
+    misses: ['clip.budget1'],
+  },
+  {
+    lab: 'divergence',
+    file: 'parity.s',
+    idea: 'jumps, in waves that still diverge',
+    from: 'model',
+    edits: [[/v_lshrrev_b32 v3, 7, v0.*\n.*\n.*\n/, '']],
+    misses: ['parity.budget1'],
+  },
+  {
+    lab: 'divergence',
+    file: 'parity.s',
+    idea: 'waves that agree, with no jumps',
+    from: 'model',
+    edits: [[/s_cbranch_execz.*/g, '']],
+    misses: ['parity.budget1'],
+  },
+  {
+    lab: 'latency',
+    file: 'sum.s',
+    idea: 'two loads at a time',
+    from: 'model',
+    edits: [['BATCH, 16', 'BATCH, 2']],
+    misses: ['sum.budget1'],
+  },
+  {
+    lab: 'latency',
+    file: 'digest.s',
+    idea: 'early loads that are all waited for',
+    from: 'model',
+    edits: [['vmcnt(later)', 'vmcnt(0)']],
+    misses: ['digest.budget1'],
+  },
+  {
+    lab: 'latency',
+    file: 'digest.s',
+    idea: 'a pipeline in too many registers',
+    from: 'model',
+    edits: [['AHEAD, 4', 'AHEAD, 8']],
+    misses: ['digest.budget1'],
+  },
+  {
+    lab: 'occupancy',
+    file: 'registers.s',
+    idea: 'half of the registers',
+    from: 'model',
+    edits: [['BATCH, 20', 'BATCH, 30']],
+    misses: ['registers.budget1'],
+  },
+  {
+    lab: 'occupancy',
+    file: 'registers.s',
+    idea: 'few registers, and one key at a time',
+    from: 'model',
+    edits: [['BATCH, 20', 'BATCH, 1']],
+    misses: ['registers.budget1'],
+  },
+  {
+    lab: 'occupancy',
+    file: 'trail.s',
+    idea: 'half of the LDS',
+    from: 'model',
+    edits: [['ROW, 256', 'ROW, 512']],
+    misses: ['trail.budget1'],
+  },
+  {
+    lab: 'memory',
+    file: 'scale.s',
+    idea: 'four neighbours for each thread, a word at a time',
+    from: 'model',
+    edits: [
+      ['v0, 2, v0', 'v0, 4, v0'],
+      [/1024/g, '4 + 4080 * (k % 4 / 3)'],
+    ],
+    misses: ['scale.budget1'],
+  },
+  {
+    lab: 'banks',
+    file: 'transpose.s',
+    idea: 'a word of padding',
+    from: 'starter',
+    edits: [
+      ['32 * 32 * 4', '32 * 33 * 4'],
+      ['v_lshl_add_u32 \\address, \\row, 5,', 'v_mad_u32_u24 \\address, \\row, 33,'],
+    ],
+    misses: ['transpose.budget2'],
+  },
+  {
+    lab: 'banks',
+    file: 'transpose.s',
+    idea: 'rows of 40 words',
+    from: 'starter',
+    edits: [
+      ['32 * 32 * 4', '32 * 40 * 4'],
+      ['v_lshl_add_u32 \\address, \\row, 5,', 'v_mad_u32_u24 \\address, \\row, 40,'],
+    ],
+    misses: ['transpose.budget1', 'transpose.budget2'],
+  },
+  {
+    lab: 'reduction',
+    file: 'settle.s',
+    idea: 'the tree, with barriers',
+    from: 'starter',
+    edits: [BARRIER],
+    misses: ['settle.budget1'],
+  },
+  {
+    lab: 'reduction',
+    file: 'settle.s',
+    idea: 'shuffles through the LDS unit',
+    from: 'model',
+    edits: [[WAVE_SUM, THROUGH_BPERMUTE]],
+    misses: ['settle.budget1'],
+  },
+  {
+    lab: 'half2',
+    file: 'poly.s',
+    idea: 'plain halves',
+    from: 'starter',
+    edits: [
+      [/v_cvt_f32_f16 v6.*?\.set k/s, PLAIN_HALVES],
+      [/v_cvt_.*/g, ''],
+    ],
+    misses: ['poly.budget2'],
+  },
+  {
+    lab: 'scheduler',
+    file: 'mine.mjs',
+    idea: 'the blocks that may walk go first',
+    from: 'model',
+    edits: [["wave.mnemonic !== 'v_add_f32'", 'wave.group >= 3 && wave.group <= 6']],
+    misses: ['mine.budget1'],
+  },
+  {
+    lab: 'matmul',
+    file: 'matmul.s',
+    idea: 'packed, without LDS',
+    from: 'model',
+    edits: [['THROUGH_LDS, 1', 'THROUGH_LDS, 0']],
+    misses: ['matmul.budget2', 'matmul.budget3'],
+  },
+  {
+    lab: 'matmul',
+    file: 'matmul.s',
+    idea: 'LDS, without packing',
+    from: 'model',
+    edits: [['PACKED, 1', 'PACKED, 0']],
+    misses: ['matmul.budget3'],
+  },
+];
+
+export function textOf(lab: Lab, { file, from, edits, idea }: NearMiss): string {
+  const start = from === 'starter' ? lab.starter[file] : modelWork(lab, 'anyone').get(file);
+  return edits.reduce((text, [pattern, replacement]) => {
+    const edited = text.replace(pattern, replacement);
+    if (edited === text) throw new Error(`${idea}: ${file} has no ${pattern}`);
+    return edited;
+  }, start ?? '');
+}
