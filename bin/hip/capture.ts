@@ -4,6 +4,7 @@ import { loadProgram } from '../../isa/load.ts';
 import { viewOf } from '../../isa/object/bytes.ts';
 import { npyHeader } from '../../sim/data/npy.ts';
 import { type Allocation, Gpu } from '../../sim/gpu.ts';
+import { LAUNCH_FILE_VERSION } from '../../sim/launch/schema.ts';
 import { writeAtomically } from '../frame/files.ts';
 import type { KernelCall, LaunchEnd } from './launcher.ts';
 import type { Pointer } from './memory.ts';
@@ -123,6 +124,7 @@ export class Capture {
       Object.fromEntries(of.map(({ name }) => [name, { file: `${name}.${extension}` }]));
     const origin = `${kernel.plainName}, captured from ${runtime.setup.name} on ${runtime.device.name}.`;
     const launchFile = {
+      version: LAUNCH_FILE_VERSION,
       description: this.holdsPointers ? `${origin} ${PLACED}` : origin,
       code: this.code.name,
       buffers: files(buffers, 'npy'),

@@ -86,7 +86,7 @@ async function runAndReport(execution: Execution, outputs: Outputs): Promise<num
   const { functional = false, whatIf = [], checkers = [] } = options;
   const timing = { ...options.timing, ...whatIfOptions(whatIf) };
   const gpu = new Gpu(options.device, { ...options, timing });
-  outputs.open(gpu.device);
+  outputs.start(gpu.device);
   const library = await buildLibrary(needs);
 
   const { scheduler = 'oldest' } = timing;

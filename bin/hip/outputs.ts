@@ -1,13 +1,14 @@
 // The files that a program's run is written to.
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { InputError } from '../../isa/errors.ts';
 import type { Sink } from '../../sim/execute/sink.ts';
 import type { Device } from '../../sim/timing/device.ts';
 import { PerfettoWriter } from '../../traces/export/perfetto.ts';
 import type { Report } from '../../traces/report.ts';
 import { RunRecorder } from '../../traces/timeline/recording.ts';
+import { openOutputs } from '../export/output-files.ts';
 import { htmlOf } from '../export/page.ts';
-import { checkOutputFolder, OutputFile } from '../frame/files.ts';
+import { checkOutputFolder, type OutputFile } from '../frame/files.ts';
 import type { Terminal } from '../frame/terminal.ts';
 import { counted } from '../view/numbers.ts';
 import { Capture, captureName } from './capture.ts';
@@ -20,20 +21,10 @@ const FILE_FLAGS = ['json', 'html', 'perfetto'] as const;
 /** They share the page's budget of events. */
 const MOST_TIMELINES_IN_PAGE = 8;
 
-function checkFlags(flags: ExecFlags, inputs: readonly string[]): void {
-  const given = FILE_FLAGS.filter((flag) => flags[flag] !== undefined);
-  const paths = [...given.map((flag) => flags[flag] as string), ...new Set(inputs)].map((path) =>
-    resolve(path),
-  );
+function checkFlags(flags: ExecFlags): void {
   const timed = flags.counters ? '--counters' : flags.perfetto !== undefined && '--perfetto';
   const hasTimeline = (flags.perfetto ?? flags.html) !== undefined;
   const problems = [
-    ...given.map(
-      (flag) =>
-        /^-?$/.test(flags[flag] ?? '') && `--${flag} needs a file, since stdout is the program's`,
-    ),
-    new Set(paths).size < paths.length &&
-      'an output would go to the same file as another, or over the program',
     flags.functional && timed && `${timed} needs the timing, which --functional leaves out`,
     (flags.kernel ?? flags.launch) !== undefined &&
       !hasTimeline &&
@@ -46,7 +37,7 @@ function checkFlags(flags: ExecFlags, inputs: readonly string[]): void {
 
 /** Opens every file before the run, so that a bad path costs no time. Always call `discard`. */
 export class Outputs {
-  private readonly files = new Map<(typeof FILE_FLAGS)[number], OutputFile>();
+  private readonly files: Map<(typeof FILE_FLAGS)[number], OutputFile>;
   private readonly choice: LaunchChoice;
   private readonly captured = new Set<string>();
   private readonly recorder: RunRecorder | undefined;
@@ -58,21 +49,18 @@ export class Outputs {
     private readonly flags: ExecFlags,
     inputs: readonly string[],
   ) {
-    checkFlags(flags, inputs);
+    checkFlags(flags);
     this.choice = new LaunchChoice(flags.kernel, flags.launch);
     if (flags.capture !== undefined) checkOutputFolder(flags.capture);
     if (flags.html !== undefined)
       this.recorder = new RunRecorder(MOST_TIMELINES_IN_PAGE, { cu: flags.cu });
+    this.files = openOutputs(FILE_FLAGS, flags, inputs);
   }
 
-  open(device: Device): void {
+  start(device: Device): void {
     const { flags, files } = this;
     if ((flags.cu ?? 0) >= device.cus)
       throw new InputError(`--cu counts from 0 to ${device.cus - 1} on ${device.name}`);
-    for (const flag of FILE_FLAGS) {
-      const path = flags[flag];
-      if (path !== undefined) files.set(flag, new OutputFile(path));
-    }
     const stream = files.get('perfetto');
     this.perfetto =
       stream && new PerfettoWriter((text) => stream.write(text), device, { cu: flags.cu });
