@@ -1,0 +1,86 @@
+import { gzipSync } from 'node:zlib';
+import { chromium } from 'playwright-core';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { wave64 } from '../support/cli.ts';
+import { findTool } from '../support/tools.ts';
+
+/** Only a guard against hangs. */
+const TIMEOUT = 90_000;
+/** Emulating a GPU, and each window's own web pages, would double the tests' time. */
+const LEAN = [
+  '--disable-gpu',
+  '--disable-software-rasterizer',
+  '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess',
+];
+
+/** Like `expect`, for what a page comes to show. */
+export const soon = (read) => expect.poll(read, { timeout: TIMEOUT, interval: 30 });
+export const grouped = (number) => number.toLocaleString('en');
+
+export async function jsonOf(argv) {
+  const { stdout, stderr } = await wave64([...argv, '--json']);
+  expect(stdout, stderr).not.toBe('');
+  return JSON.parse(stdout);
+}
+
+/** A link of version 1, written without the page's help. */
+export function linkTo(drafts, choices = {}, machine = {}) {
+  const session = JSON.stringify({ version: 1, work: { drafts, machine }, choices });
+  return `#work=${gzipSync(session).toString('base64url')}`;
+}
+
+/** What a user does on a page, and sees there. */
+function userOf(page, requests) {
+  const button = (name) => page.getByRole('button', { name, exact: typeof name === 'string' });
+  const tab = (list, name) =>
+    page.getByRole('tablist', { name: list, exact: true }).getByRole('tab', { name });
+  return {
+    page,
+    requests,
+    button,
+    tab,
+    press: (name) => button(name).click(),
+    view: (name) => tab('View', name).click(),
+    text: (selector) => page.locator(selector).first().innerText(),
+    editor: page.getByRole('textbox', { name: 'Code' }),
+    line: (text) => page.getByRole('option').filter({ hasText: text }),
+    openFiles: (paths) => page.locator('input[type=file]').setInputFiles(paths),
+    async download(choose, folder) {
+      const [download] = await Promise.all([page.waitForEvent('download'), choose()]);
+      const path = folder(download.suggestedFilename());
+      await download.saveAs(path);
+      return path;
+    },
+  };
+}
+
+/** Gives a way to open an address in a fresh profile. An error on any page fails its test. */
+export function useChromium() {
+  let browser: Awaited<ReturnType<typeof chromium.launch>>;
+  beforeAll(async () => {
+    browser = await chromium.launch({ executablePath: findTool('chromium'), args: LEAN });
+  });
+  afterAll(() => browser?.close());
+
+  return async (url, options = {}) => {
+    const context = await browser.newContext({
+      viewport: { width: 1280, height: 720 },
+      permissions: ['clipboard-read', 'clipboard-write'],
+      ...options,
+    });
+    const [errors, requests] = [[], []];
+    onTestFinished(async () => {
+      await context.close();
+      expect(errors).toEqual([]);
+    });
+    context.setDefaultTimeout(TIMEOUT);
+    context.on('weberror', (error) => errors.push(error.error().message));
+    context.on('console', (line) => line.type() === 'error' && errors.push(line.text()));
+    context.on('request', (request) => {
+      if (!request.url().startsWith('blob:')) requests.push(request.url());
+    });
+    const page = await context.newPage();
+    await page.goto(url);
+    return userOf(page, requests);
+  };
+}
