@@ -1,9 +1,9 @@
 import { EXPORT_OPTIONS } from '../export/options.ts';
-import { OutputFile } from '../frame/files.ts';
+import { openOutputs } from '../export/output-files.ts';
 import { LISTING_OPTION, OUTPUT_OPTIONS } from '../run/options.ts';
 import { runComparison } from '../sweep/comparing.ts';
 import { JOBS_OPTION } from '../sweep/pool.ts';
-import { VARYING_OPTIONS } from '../sweep/recipes.ts';
+import { namedFiles, VARYING_OPTIONS } from '../sweep/recipes.ts';
 import { viewComparison } from '../view/comparison.ts';
 import { tellFailures } from '../view/findings.ts';
 import { defineCommand, EXIT_FAILED, EXIT_OK } from './command.ts';
@@ -38,7 +38,7 @@ export default defineCommand({
     ['wave64 compare launch.json --code kernel.hip -O 0,2', 'Two builds of one source'],
   ],
   async run({ words, flags, terminal }) {
-    const page = flags.html === undefined ? undefined : new OutputFile(flags.html);
+    const page = openOutputs(['html'], flags, namedFiles(words, flags)).get('html');
     try {
       const wants = {
         jobs: flags.jobs,

@@ -9,7 +9,7 @@ import { Journal } from '../sweep/journal.ts';
 import { checkOutputs, formatOf, writeOutputs } from '../sweep/outputs.ts';
 import { planSweep } from '../sweep/plan.ts';
 import { JOBS_OPTION, Pool, threadsFor } from '../sweep/pool.ts';
-import { VARYING_OPTIONS } from '../sweep/recipes.ts';
+import { namedFiles, VARYING_OPTIONS } from '../sweep/recipes.ts';
 import { Runner } from '../sweep/runner.ts';
 import { slurmScript } from '../sweep/slurm.ts';
 import { parseShard, runSweep } from '../sweep/sweeping.ts';
@@ -91,7 +91,7 @@ async function mergeFiles(
   return merge(shards);
 }
 
-function checkFlags({ json, csv, out, plot, shard, slurm }: SweepFlags): void {
+function checkFlags({ json, csv, out, shard, slurm }: SweepFlags): void {
   if (json && csv) throw new InputError('stdout takes --json or --csv, not both: use --out FILE');
   if (slurm !== undefined && (shard || json || csv)) {
     throw new InputError('--slurm prints a script, so it cannot go with --shard, --json or --csv');
@@ -101,7 +101,6 @@ function checkFlags({ json, csv, out, plot, shard, slurm }: SweepFlags): void {
       'a shard has too few points to plot: save it as .json, and --merge them all',
     );
   }
-  checkOutputs(out, plot);
 }
 
 export default defineCommand({
@@ -124,6 +123,7 @@ export default defineCommand({
   ],
   async run({ words, flags, terminal }) {
     checkFlags(flags);
+    checkOutputs(flags.out, flags.plot, namedFiles(words, flags));
     if (flags.merge)
       return await present(await mergeFiles(words, flags, terminal), flags, terminal);
 

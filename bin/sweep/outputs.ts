@@ -1,11 +1,12 @@
 // The files that a sweep writes.
 
 import { existsSync } from 'node:fs';
-import { dirname, extname } from 'node:path';
+import { extname } from 'node:path';
 import { InputError } from '../../isa/errors.ts';
 import type { Plot } from '../../traces/sweep/plot.ts';
 import type { Sweep } from '../../traces/sweep/result.ts';
-import { checkOutputFolder, isFile, writeAtomically } from '../frame/files.ts';
+import { openOutputs } from '../export/output-files.ts';
+import { isFile, writeAtomically } from '../frame/files.ts';
 
 const FORMATS: Readonly<Record<string, (sweep: Sweep, plot?: Plot) => Promise<string>>> = {
   '.csv': async (sweep) => (await import('../../traces/sweep/csv.ts')).csvOf(sweep),
@@ -16,14 +17,18 @@ const FORMATS: Readonly<Record<string, (sweep: Sweep, plot?: Plot) => Promise<st
 export const formatOf = (path: string): string => extname(path).toLowerCase();
 
 /** Refuses now, rather than after a long sweep, what could not be written. */
-export function checkOutputs(paths: readonly string[], plot: Plot | undefined): void {
+export function checkOutputs(
+  paths: readonly string[],
+  plot: Plot | undefined,
+  inputs: readonly string[],
+): void {
   for (const path of paths) {
     if (!FORMATS[formatOf(path)]) {
       throw new InputError(`--out takes a file that ends in .csv, .json or .svg, not ${path}`);
     }
     if (existsSync(path) && !isFile(path))
       throw new InputError(`cannot write ${path}: it is a folder`);
-    checkOutputFolder(dirname(path));
+    openOutputs(['out'], { out: path }, inputs).get('out')?.discard();
   }
   if (plot && !paths.some((path) => formatOf(path) === '.svg')) {
     throw new InputError('--plot needs a picture to draw in: add --out FILE.svg');

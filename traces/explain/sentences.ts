@@ -60,7 +60,7 @@ function verdictOf({ verdict, speedup, trials, names: [baseline, variant] }: Sto
 }
 
 function isMostlyIdle(trial: Trial): boolean {
-  return 2 * blocksOf(trial) <= trial.report.device.cus;
+  return 2 * blocksOf(trial) < trial.report.device.cus;
 }
 
 /** Unequal work is only remarked on when the outputs differ in size too. */
