@@ -32,10 +32,8 @@ function viewCauses({ causes, saved, cycles }: Gap, { chalk, width }: Style): st
     .filter((cause) => (cause.saved !== 0 || cause.hidden) && !folded.includes(cause))
     .sort((a, b) => b.saved - a.saved);
   if (shown.length === 0 && saved === 0) return [];
-  const rest = [
-    `${folded.length} small ones`,
-    signed(folded.reduce((sum, cause) => sum + cause.saved, 0)),
-  ];
+  const foldedSum = folded.reduce((sum, cause) => sum + cause.saved, 0);
+  const rest = foldedSum === 0 ? [] : [[`${folded.length} small ones`, signed(foldedSum)]];
   // Bars are against the whole time, unless that would leave them all too short to see.
   const scale = Math.max(...shown.map((cause) => Math.abs(cause.saved)), Math.max(...cycles) / 4);
   const row = ({ label, saved: own, hidden, change }: CauseShare): string[] => [
@@ -53,7 +51,7 @@ function viewCauses({ causes, saved, cycles }: Gap, { chalk, width }: Style): st
     chalk.dim(`${whole(cycles[0])} → ${whole(cycles[1])} cycles, with launches`),
   ];
   const head = ['cause', 'cycles saved', ' '.repeat(BAR_WIDTH), 'what changed'];
-  return table([...shown.map(row), ...(folded.length > 0 ? [rest] : []), total], {
+  return table([...shown.map(row), ...rest, total], {
     head,
     align: 'lrll',
     indent: 4,
