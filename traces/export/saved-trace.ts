@@ -1,5 +1,5 @@
 // The saved trace: gzipped JSON that the workbench opens. Every version ever written must open.
-import { Gunzip, gzipSync, strToU8 } from 'fflate';
+import { Gunzip, Gzip, strToU8 } from 'fflate';
 import * as v from 'valibot';
 import { InputError } from '../../isa/errors.ts';
 import { decodeText } from '../../isa/syntax/text.ts';
@@ -7,6 +7,7 @@ import type { Explanation } from '../explain/types.ts';
 import type { Report } from '../report.ts';
 import type { Recording } from '../timeline/recording.ts';
 import type { Stepping } from '../timeline/stepping.ts';
+import { jsonPieces } from './json-pieces.ts';
 import { restoreTimeline, SAVED_TIMELINE, saveTimeline } from './saved-timeline.ts';
 
 export const TRACE_FORMAT = 'wave64-trace';
@@ -14,6 +15,8 @@ export const TRACE_VERSION = 1;
 export const LARGEST_TRACE = 2 ** 28;
 /** Small, because a piece of gzip can grow a thousandfold. */
 const UNPACKED_AT_ONCE = 2 ** 14;
+/** `runs[i].launches[j].timeline.waves[k]`: a trace is packed a wave at a time, to save memory. */
+const DEPTH_OF_WAVES = 7;
 
 export interface Trace {
   /** The first is the baseline of the others. */
@@ -49,6 +52,16 @@ const TRACE = v.object({
   explanation: v.optional(EXPLANATION),
 });
 
+function joined(pieces: readonly Uint8Array[]): Uint8Array {
+  const whole = new Uint8Array(pieces.reduce((size, { length }) => size + length, 0));
+  let at = 0;
+  for (const piece of pieces) {
+    whole.set(piece, at);
+    at += piece.length;
+  }
+  return whole;
+}
+
 export function encodeTrace(trace: Trace): Uint8Array {
   const runs = trace.runs.map(({ report, launches }) => ({
     report,
@@ -57,8 +70,12 @@ export function encodeTrace(trace: Trace): Uint8Array {
       stepping,
     })),
   }));
-  const text = JSON.stringify({ format: TRACE_FORMAT, version: TRACE_VERSION, ...trace, runs });
-  return gzipSync(strToU8(text), { level: 4, mtime: 0 });
+  const document = { format: TRACE_FORMAT, version: TRACE_VERSION, ...trace, runs };
+  const packed: Uint8Array[] = [];
+  const gzip = new Gzip({ level: 4, mtime: 0 }, (piece) => packed.push(piece));
+  for (const piece of jsonPieces(document, DEPTH_OF_WAVES)) gzip.push(strToU8(piece));
+  gzip.push(new Uint8Array(), true);
+  return joined(packed);
 }
 
 export function isGzip(bytes: Uint8Array): boolean {
@@ -84,12 +101,7 @@ export function unpack(bytes: Uint8Array, most: number, file: string): Uint8Arra
   if (size > most) {
     throw new InputError({ file, message: `it unpacks to more than ${most / 2 ** 20} MiB` });
   }
-  const whole = new Uint8Array(size);
-  pieces.reduce((at, piece) => {
-    whole.set(piece, at);
-    return at + piece.length;
-  }, 0);
-  return whole;
+  return joined(pieces);
 }
 
 function parse(bytes: Uint8Array, file: string): Record<string, unknown> {

@@ -1,42 +1,23 @@
 // Keeps a launch's timeline in memory, within a budget.
-import type { Dispatch, Step, Wave } from '../../sim/execute/contract.ts';
+import type { Dispatch, Wave } from '../../sim/execute/contract.ts';
 import type { Place } from '../../sim/execute/sink.ts';
 import { LEVELS } from '../profile.ts';
-import { type Access, SpanSink, type TimelineFilter, type WaveListener } from './spans.ts';
+import { EventLog } from './event-log.ts';
+import { SpanSink, type TimelineFilter, type WaveListener } from './spans.ts';
 import { NO_ACCESS, type Timeline } from './timeline.ts';
 
 export const MOST_EVENTS = 1_200_000;
 /** What a wave's own record weighs, in events. */
 const EVENTS_A_WAVE = 16;
-const FIELDS = 4;
 
-/** One wave's spans and accesses, each as `FIELDS` numbers in a row. */
-class KeptWave implements WaveListener {
-  start = 0;
-  spans: number[] = [];
-  accesses: number[] = [];
-
-  constructor(
-    readonly id: number,
-    readonly group: number,
-    readonly place: Place,
-    private readonly admit: (wave: KeptWave, cycle: number) => boolean,
-  ) {}
-
-  get events(): number {
-    return EVENTS_A_WAVE + (this.spans.length + this.accesses.length) / FIELDS;
-  }
-
-  span(state: number, step: Step, start: number, end: number, awaited?: Access): void {
-    if (!this.admit(this, start)) return;
-    if (this.spans.length === 0) this.start = start;
-    this.spans.push(state, step.instruction.address, end, awaited?.index ?? NO_ACCESS);
-  }
-
-  access({ step, start, end, level }: Access): void {
-    if (!this.admit(this, start)) return;
-    this.accesses.push(step.instruction.address, start, end, LEVELS.indexOf(level));
-  }
+interface KeptWave {
+  readonly id: number;
+  readonly group: number;
+  readonly place: Place;
+  start: number;
+  /** How many of each it has in the logs. */
+  spans: number;
+  accesses: number;
 }
 
 function byPlaceAndTime(a: KeptWave, b: KeptWave): number {
@@ -49,25 +30,14 @@ function byPlaceAndTime(a: KeptWave, b: KeptWave): number {
   );
 }
 
-function column<T extends { [index: number]: number }>(
-  Kind: new (length: number) => T,
-  rows: readonly (readonly number[])[],
-  field: number,
-): T {
-  const values = new Kind(rows.reduce((sum, row) => sum + row.length / FIELDS, 0));
-  let next = 0;
-  for (const row of rows) {
-    for (let at = field; at < row.length; at += FIELDS) values[next++] = row[at];
-  }
-  return values;
-}
-
 /**
  * Records the first launch that it hears. Past its budget it drops the upper half of the compute
  * units, so that what is left still runs from start to end. With one left, it stops.
  */
 export class TimelineRecorder extends SpanSink {
-  private waves = new Set<KeptWave>();
+  private readonly waves = new Map<number, KeptWave>();
+  private readonly spans: EventLog;
+  private readonly accesses: EventLog;
   private launches = 0;
   private events = 0;
   private cus = Infinity;
@@ -78,6 +48,8 @@ export class TimelineRecorder extends SpanSink {
     private readonly mostEvents = MOST_EVENTS,
   ) {
     super(filter);
+    this.spans = new EventLog(mostEvents);
+    this.accesses = new EventLog(mostEvents);
   }
 
   override launchStart(dispatch: Dispatch): void {
@@ -87,68 +59,81 @@ export class TimelineRecorder extends SpanSink {
 
   protected listenTo({ id, group }: Wave, place: Place): WaveListener | undefined {
     if (this.launches > 1 || place.cu >= this.cus || this.cutAt !== undefined) return undefined;
-    return new KeptWave(id, group.index, { ...place }, this.admit);
+    const wave = { id, group: group.index, place: { ...place }, start: 0, spans: 0, accesses: 0 };
+    return {
+      span: (state, step, start, end, awaited) => {
+        if (!this.admit(wave, start)) return;
+        if (wave.spans++ === 0) wave.start = start;
+        this.spans.add(id, state, step.instruction.address, end, awaited?.index ?? NO_ACCESS);
+      },
+      access: ({ step, start, end, level }) => {
+        if (!this.admit(wave, start)) return;
+        wave.accesses++;
+        this.accesses.add(id, LEVELS.indexOf(level), step.instruction.address, end, start);
+      },
+    };
   }
 
-  private readonly admit = (wave: KeptWave, cycle: number): boolean => {
+  private admit(wave: KeptWave, cycle: number): boolean {
     if (wave.place.cu >= this.cus) return false;
     while (this.events >= this.mostEvents && this.cutAt === undefined) this.makeRoom(cycle);
     if (wave.place.cu >= this.cus || this.cutAt !== undefined) return false;
-    if (wave.events === EVENTS_A_WAVE) {
-      this.waves.add(wave);
+    if (wave.spans + wave.accesses === 0) {
+      this.waves.set(wave.id, wave);
       this.events += EVENTS_A_WAVE;
     }
     this.events++;
     return true;
-  };
+  }
 
   private makeRoom(cycle: number): void {
-    const cus = [...new Set([...this.waves].map(({ place }) => place.cu))].sort((a, b) => a - b);
+    const waves = [...this.waves.values()];
+    const cus = [...new Set(waves.map(({ place }) => place.cu))].sort((a, b) => a - b);
     if (cus.length < 2) {
       this.cutAt = cycle;
       return;
     }
     this.cus = cus[Math.ceil(cus.length / 2)];
-    for (const wave of this.waves) {
-      if (wave.place.cu < this.cus) continue;
-      this.events -= wave.events;
-      this.waves.delete(wave);
-      wave.spans = [];
-      wave.accesses = [];
+    this.drop(waves.filter(({ place }) => place.cu >= this.cus));
+  }
+
+  private drop(waves: readonly KeptWave[]): void {
+    for (const { id, spans, accesses } of waves) {
+      this.events -= EVENTS_A_WAVE + spans + accesses;
+      this.waves.delete(id);
     }
+    for (const log of [this.spans, this.accesses]) log.keep((id) => this.waves.has(id));
   }
 
   timeline(): Timeline {
-    const kept = [...this.waves].filter(({ spans }) => spans.length > 0).sort(byPlaceAndTime);
+    this.drop([...this.waves.values()].filter(({ spans }) => spans === 0));
     let [spanCount, accessCount] = [0, 0];
-    const waves = kept.map(({ id, group, place, start, spans, accesses }) => {
-      const [firstSpan, firstAccess] = [spanCount, accessCount];
-      spanCount += spans.length / FIELDS;
-      accessCount += accesses.length / FIELDS;
-      const ranges = {
-        spans: [firstSpan, spanCount],
-        accesses: [firstAccess, accessCount],
-      } as const;
-      return { id, group, ...place, start, ...ranges };
-    });
-    const spans = kept.map((wave) => wave.spans);
-    const accesses = kept.map((wave) => wave.accesses);
+    const waves = [...this.waves.values()]
+      .sort(byPlaceAndTime)
+      .map(({ id, group, place, start, spans, accesses }) => {
+        spanCount += spans;
+        accessCount += accesses;
+        const ranges = {
+          spans: [spanCount - spans, spanCount],
+          accesses: [accessCount - accesses, accessCount],
+        } as const;
+        return { id, group, ...place, start, ...ranges };
+      });
+    const firsts = (of: 'spans' | 'accesses'): Map<number, number> =>
+      new Map(waves.map((wave) => [wave.id, wave[of][0]]));
+    const spans = this.spans.gather(firsts('spans'), Int32Array);
+    const accesses = this.accesses.gather(firsts('accesses'), Float64Array);
     return {
       filter: this.filter,
       cus: Number.isFinite(this.cus) ? this.cus : undefined,
       cutAt: this.cutAt,
       waves,
-      spans: {
-        state: column(Uint8Array, spans, 0),
-        pc: column(Uint32Array, spans, 1),
-        end: column(Float64Array, spans, 2),
-        awaited: column(Int32Array, spans, 3),
-      },
+      spans: { state: spans.kind, pc: spans.pc, end: spans.end, awaited: spans.detail },
       accesses: {
-        pc: column(Uint32Array, accesses, 0),
-        start: column(Float64Array, accesses, 1),
-        end: column(Float64Array, accesses, 2),
-        level: column(Uint8Array, accesses, 3),
+        pc: accesses.pc,
+        start: accesses.detail,
+        end: accesses.end,
+        level: accesses.kind,
       },
     };
   }
