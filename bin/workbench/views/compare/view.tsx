@@ -82,18 +82,20 @@ export function CompareView({ runs, explanation }: Trace): JSX.Element {
   return (
     <div class="cards">
       <header class="headline">
-        {others.length > 1 && (
-          <Tabs
-            label="Variant"
-            class="segments"
-            items={others}
-            chosen={variant}
-            onChoose={(side) => setChoice(side)}
-          />
-        )}
         <h2>{verdict ?? `${reports[variant].name} against ${reports[0].name}`}</h2>
         <p>{gap ? reasons.join(' ') : whyUnexplained(reports)}</p>
-        <p class="muted">{[...new Set(reports.map(describeMachine))].join('; ')}</p>
+        <div class="line-up">
+          <p class="muted">{[...new Set(reports.map(describeMachine))].join('; ')}</p>
+          {others.length > 1 && (
+            <Tabs
+              label="Variant"
+              class="segments"
+              items={others}
+              chosen={variant}
+              onChoose={(side) => setChoice(side)}
+            />
+          )}
+        </div>
       </header>
       <Table reports={reports} />
       {gap && <Waterfall key={gap} gap={gap} baseline={reports[0].name} />}

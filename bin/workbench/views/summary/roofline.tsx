@@ -11,7 +11,6 @@ const HEIGHT = 188;
 const MARGIN = { left: 34, right: 12, top: 18, bottom: 34 };
 const PIXELS_A_TICK = 40;
 const RADIUS = 8;
-const LETTER_DROP = 17;
 
 /** A launch, and the index of the run that it is of. */
 export interface Sided {
@@ -45,15 +44,16 @@ function describe({ side, intensity, gflops, roofGflops, roof }: Point): string 
 
 type Spot = readonly [x: number, y: number];
 
-/** Letters hang below their points. Kernels often land on one spot, and then make way leftwards. */
-function letterSpotsOf(spots: readonly Spot[]): Spot[] {
+/** Kernels often land on one spot. A letter that would cover another moves aside, on a leader. */
+function letterSpotsOf(spots: readonly Spot[], width: number): Spot[] {
+  const isFree = ([x, y]: Spot, others: readonly Spot[]): boolean =>
+    others.every((other) => Math.hypot(other[0] - x, other[1] - y) > 1.5 * RADIUS);
   const placed: Spot[] = [];
   for (const [x, y] of spots) {
-    let left = x;
-    const isCovered = ([otherX, otherY]: Spot): boolean =>
-      Math.hypot(otherX - left, otherY - y - LETTER_DROP) < 2 * RADIUS;
-    while (placed.some(isCovered)) left -= 2;
-    placed.push([left, y + LETTER_DROP]);
+    const step = 3 * RADIUS * (x < width / 2 ? 1 : -1);
+    let spot: Spot = [x, y];
+    while (!isFree(spot, placed)) spot = [spot[0] + step, y + RADIUS];
+    placed.push(spot);
   }
   return placed;
 }
@@ -61,7 +61,7 @@ function letterSpotsOf(spots: readonly Spot[]): Spot[] {
 function Plot({ points, width }: { points: readonly Point[]; width: number }): JSX.Element {
   const xs = points.flatMap(({ intensity, ridge }) => [intensity ?? 10 * ridge, ridge]);
   const [left, right] = [Math.min(...xs) / 8, Math.max(...xs) * 4];
-  const lows = points.flatMap(({ gflops, dramGBps }) => [gflops / 10, left * dramGBps]);
+  const lows = points.flatMap(({ gflops, dramGBps }) => [gflops / 5, left * dramGBps]);
   const top = 2.5 * Math.max(...points.map(({ peakGflops }) => peakGflops));
   const x = scaleLog([left, right], [MARGIN.left, width - MARGIN.right]);
   const y = scaleLog([Math.min(...lows), top], [HEIGHT - MARGIN.bottom, MARGIN.top]);
@@ -71,7 +71,7 @@ function Plot({ points, width }: { points: readonly Point[]; width: number }): J
   );
   const bottom = HEIGHT - MARGIN.bottom;
   const spots = points.map(({ intensity, gflops }) => [x(intensity ?? right), y(gflops)] as const);
-  const letterSpots = letterSpotsOf(spots);
+  const letterSpots = letterSpotsOf(spots, width);
   return (
     <svg
       class="chart"
@@ -117,15 +117,12 @@ function Plot({ points, width }: { points: readonly Point[]; width: number }): J
           }
         />
       ))}
+      <path class="leader" d={spots.map((spot, at) => `M${spot}L${letterSpots[at]}`).join('')} />
       {points.map((point, at) => (
-        <g key={point.side} class="point" style={{ color: `var(--${colourOf(point.side)})` }}>
+        <g key={point.side} class="point" transform={`translate(${letterSpots[at]})`}>
           <title>{describe(point)}</title>
-          <path d={`M${spots[at]}L${letterSpots[at]}`} />
-          <circle cx={spots[at][0]} cy={spots[at][1]} r={4.5} />
-          <g transform={`translate(${letterSpots[at]})`}>
-            <circle r={RADIUS} />
-            <text y={3.5}>{letterOf(point.side)}</text>
-          </g>
+          <circle r={RADIUS} fill={`var(--${colourOf(point.side)})`} />
+          <text y={3.5}>{letterOf(point.side)}</text>
         </g>
       ))}
     </svg>
