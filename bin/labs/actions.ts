@@ -1,7 +1,7 @@
 // What `lab list`, `start`, `check` and `grade` do and print.
 import { join } from 'node:path';
 import { InputError } from '../../isa/errors.ts';
-import { checkLab, marksOf } from '../../kernels/labs/check.ts';
+import { marksOf } from '../../kernels/labs/check.ts';
 import { findLab, LABS } from '../../kernels/labs/course/index.ts';
 import { HANDOUT_FILE } from '../../kernels/labs/start.ts';
 import { studentName } from '../../kernels/labs/submission.ts';
@@ -14,7 +14,7 @@ import { counted } from '../view/numbers.ts';
 import { feedbackLines } from './feedback.ts';
 import { chosenLab } from './find-lab.ts';
 import { gradeClass } from './grade.ts';
-import { nodeHost } from './host.ts';
+import { checkWork } from './host.ts';
 import { readWork } from './read-work.ts';
 import { startLab } from './start.ts';
 import { treeOf } from './tree.ts';
@@ -98,14 +98,14 @@ export const start: Action = async ([name, folder], flags, terminal) => {
 };
 
 export const check: Action = async ([path = '.'], flags, terminal) => {
-  const host = nodeHost(secondsOf(flags));
+  const seconds = secondsOf(flags);
   const known = {
     lab: flags.lab ? await chosenLab(flags.lab) : undefined,
     student: studentOf(flags),
   };
-  const { lab, student, files, notes } = readWork(treeOf(path, 1), known);
-  for (const note of notes) terminal.tell('warning', note);
-  const result = await checkLab(lab, student, files, { seed: flags.seed, host });
+  const work = readWork(treeOf(path, 1), known);
+  for (const note of work.notes) terminal.tell('warning', note);
+  const result = await checkWork(work, seconds, flags.seed);
   if (flags.json) terminal.json(result);
   else terminal.print(feedbackLines(result, terminal.chalk));
   return result.passed ? EXIT_OK : EXIT_FAILED;

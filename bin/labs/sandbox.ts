@@ -10,15 +10,41 @@ const GLOBALS =
   'Math JSON Map Set WeakMap WeakSet RegExp Promise Reflect Error TypeError RangeError ' +
   'SyntaxError ReferenceError parseInt parseFloat isNaN isFinite console';
 
+const WAVE_FIELDS: readonly (keyof ReadyWave)[] = [
+  'id',
+  'group',
+  'slot',
+  'priority',
+  'startedAt',
+  'lastIssuedAt',
+  'passedOver',
+  'pendingMemory',
+  'pc',
+  'mnemonic',
+];
+
+/** The context's side of the border, which makes its own objects from what it is told. */
+interface Border {
+  readonly addWave: (...fields: (number | string)[]) => void;
+  /** The place of the chosen wave, or else the type of what the policy returned. */
+  readonly pick: (...turn: (number | string | undefined)[]) => number | string;
+}
+
 const PREPARE = `
   for (const name of Object.getOwnPropertyNames(globalThis)) {
     if (!${JSON.stringify(GLOBALS.split(' '))}.includes(name)) delete globalThis[name];
   }
   delete Math.random;
-  (policy) => (text) => {
-    const [ready, turn] = JSON.parse(text);
-    const chosen = policy(ready.map(Object.freeze), turn);
-    return ready.includes(chosen) ? ready.indexOf(chosen) : typeof chosen;
+  (policy) => {
+    const waves = [];
+    const addWave = (${WAVE_FIELDS}) => void waves.push(Object.freeze({ ${WAVE_FIELDS} }));
+    const pick = (cycle, cu, simd, category, id, slot) => {
+      const ready = waves.splice(0);
+      const last = id === undefined ? undefined : { id, slot };
+      const chosen = policy([...ready], { cycle, cu, simd, category, last });
+      return ready.includes(chosen) ? ready.indexOf(chosen) : typeof chosen;
+    };
+    return { addWave, pick };
   }`;
 
 function failure(error: unknown, file: string): InputError {
@@ -53,18 +79,19 @@ export async function sandboxedScheduler(source: string, file: string): Promise<
     throw failure(error, file);
   }
   if (typeof policy !== 'function') throw new InputError({ file, ...NOT_A_SCHEDULER });
-  const pick: (text: string) => number | string = wrap(policy);
+  const { addWave, pick }: Border = wrap(policy);
   const sandboxed: Sandboxed = {
-    scheduler(ready, turn): ReadyWave {
+    scheduler(ready, { cycle, cu, simd, category, last }): ReadyWave {
       try {
-        const place = pick(JSON.stringify([ready, turn]));
+        for (const wave of ready) addWave(...WAVE_FIELDS.map((field) => wave[field]));
+        const place = pick(cycle, cu, simd, category, last?.id, last?.slot);
         if (typeof place === 'number') return ready[place];
         throw `it must return one of the waves in ready, not ${place === 'undefined' ? place : `some other ${place}`}`;
       } catch (error) {
         const [problem] = failure(error, file).diagnostics;
         sandboxed.failed = new InputError({
           ...problem,
-          message: `at cycle ${turn.cycle}: ${problem.message}`,
+          message: `at cycle ${cycle}: ${problem.message}`,
         });
         throw sandboxed.failed;
       }

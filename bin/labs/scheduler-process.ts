@@ -1,5 +1,5 @@
-// Runs a student's scheduler in a process of its own, which may read nothing but wave64's code.
-import { fork } from 'node:child_process';
+// Runs one student's schedulers in a process of their own, which may read nothing but wave64's code.
+import { type ChildProcess, fork } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Diagnostic, InputError } from '../../isa/errors.ts';
@@ -27,20 +27,26 @@ function nodeFlags(script: string): string[] {
   ];
 }
 
-export function scheduleApart(request: SchedulerRequest, seconds: number): Promise<number[][]> {
+function startProcess(): ChildProcess {
   const script = realpathSync(workerPath('lab-scheduler'));
-  const child = fork(script, {
+  return fork(script, {
     execArgv: nodeFlags(script),
     env: {},
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     serialization: 'advanced',
   });
-  const stop = (): void => void child.kill('SIGKILL');
-  process.on('exit', stop);
+}
+
+function ask(child: ChildProcess, request: SchedulerRequest, seconds: number): Promise<number[][]> {
   let timer: NodeJS.Timeout;
   return new Promise<number[][]>((resolve, reject) => {
-    const refuse = (message: string, hint?: string): void =>
+    const refuse = (message: string, hint: string): void =>
       reject(new InputError({ file: request.file, message, hint }));
+    const ended = (): void =>
+      refuse(
+        "the scheduler's process ended with no answer",
+        `it may use ${HEAP_MIB} MiB of memory`,
+      );
     timer = setTimeout(() => {
       refuse(
         `the scheduler was stopped at the time limit of ${seconds} s`,
@@ -48,20 +54,41 @@ export function scheduleApart(request: SchedulerRequest, seconds: number): Promi
       );
     }, 1000 * seconds);
     child.on('error', reject);
-    child.on('close', () => {
-      refuse(
-        "the scheduler's process ended with no answer",
-        `it may use ${HEAP_MIB} MiB of memory`,
-      );
-    });
+    child.on('close', ended);
     child.on('message', (reply: SchedulerReply) => {
       if ('choices' in reply) resolve(reply.choices);
       else reject(new InputError(reply.problems));
     });
-    child.send(request);
+    child.send(request, (error) => error && ended());
   }).finally(() => {
     clearTimeout(timer);
-    process.off('exit', stop);
-    stop();
+    child.removeAllListeners('close').removeAllListeners('message');
   });
+}
+
+/** Starting and warming a process costs more than a task does, so one lasts until a task fails. */
+export class SchedulerProcess {
+  private child: ChildProcess | undefined;
+
+  /** `seconds` is the time limit of each scheduler. */
+  constructor(private readonly seconds: number) {}
+
+  readonly stop = (): void => {
+    this.child?.kill('SIGKILL');
+    this.child = undefined;
+    process.off('exit', this.stop);
+  };
+
+  async choices(request: SchedulerRequest): Promise<number[][]> {
+    if (!this.child) {
+      this.child = startProcess();
+      process.on('exit', this.stop);
+    }
+    try {
+      return await ask(this.child, request, this.seconds);
+    } catch (error) {
+      this.stop();
+      throw error;
+    }
+  }
 }

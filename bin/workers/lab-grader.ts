@@ -1,10 +1,10 @@
 // A process that grades the submissions it is sent, one at a time.
 import { InputError } from '../../isa/errors.ts';
-import { checkLab, marksOf } from '../../kernels/labs/check.ts';
+import { marksOf } from '../../kernels/labs/check.ts';
 import type { Lab } from '../../kernels/labs/format.ts';
 import { chosenLab } from '../labs/find-lab.ts';
 import type { GraderMessage, GradingRequest, Verdict } from '../labs/graders.ts';
-import { nodeHost } from '../labs/host.ts';
+import { checkWork } from '../labs/host.ts';
 import { readWork } from '../labs/read-work.ts';
 import { treeOf } from '../labs/tree.ts';
 
@@ -23,11 +23,11 @@ async function grade(request: GradingRequest): Promise<Verdict> {
     verdict = { ...verdict, lab: chosen?.name, outOf: chosen && marksOf(chosen) };
     if (request.isLink) throw new InputError('it is a link, and links are not followed');
     const known = { lab: chosen, student: request.student };
-    const { lab, student, files, notes } = readWork(treeOf(request.path), known);
+    const work = readWork(treeOf(request.path), known);
+    const { lab, student, notes } = work;
     verdict = { lab: lab.name, student, outOf: marksOf(lab), notes };
     await tell({ verdict, done: false });
-    const options = { seed: request.seed, host: nodeHost(request.seconds) };
-    return { ...verdict, result: await checkLab(lab, student, files, options) };
+    return { ...verdict, result: await checkWork(work, request.seconds, request.seed) };
   } catch (error) {
     const note = error instanceof InputError ? error.message : `the lab or wave64 failed: ${error}`;
     return { ...verdict, notes: [...verdict.notes, note.slice(0, LONGEST_NOTE)] };

@@ -1,4 +1,4 @@
-// The process that a student's scheduler runs in. It answers one request.
+// The process that one student's schedulers run in, each in a context of its own.
 import { InputError } from '../../isa/errors.ts';
 import { recordChoices } from '../../kernels/labs/choices.ts';
 import { type Sandboxed, sandboxedScheduler } from '../labs/sandbox.ts';

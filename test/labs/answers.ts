@@ -6,7 +6,7 @@ import { answersFile, poseQuestions } from '../../kernels/labs/questions.ts';
 import { starterFiles } from '../../kernels/labs/start.ts';
 import { ANSWERS_FILE } from '../../kernels/labs/work.ts';
 
-export const SOLUTIONS = 'test/labs/solutions';
+const SOLUTIONS = 'test/labs/solutions';
 
 export function rightAnswers(lab: Lab, student: string): string {
   return poseQuestions(lab, student).reduce(
@@ -20,4 +20,8 @@ export function modelWork(lab: Lab, student: string): Map<string, string> {
   const work = new Map(starterFiles(lab, student));
   for (const name of readdirSync(folder)) work.set(name, readFileSync(join(folder, name), 'utf8'));
   return work.set(ANSWERS_FILE, rightAnswers(lab, student));
+}
+
+export function hipAnswers(): string {
+  return readFileSync(join(SOLUTIONS, 'answers.hip'), 'utf8');
 }

@@ -54,7 +54,7 @@ export default {
     {
       name: 'add',
       title: 'Add two arrays',
-      marks: 3,
+      marks: 5,
       hip: true,
       cases: (random) => [1000, 256, 1, random.int(257, 700)].map((n) => addCase(n, random)),
     },
@@ -70,7 +70,7 @@ export default {
   questions: [
     {
       name: 'waves',
-      marks: 1,
+      marks: 2,
       ask(random) {
         const [blocks, threads] = [random.int(3, 40), 64 * random.int(1, 9) + random.int(1, 63)];
         return {
@@ -82,7 +82,7 @@ export default {
     },
     {
       name: 'exec',
-      marks: 1,
+      marks: 2,
       ask(random) {
         const live = random.int(3, 30);
         const n = 64 * random.int(5, 90) + live;
@@ -95,7 +95,7 @@ export default {
     },
     {
       name: 'cycles',
-      marks: 1,
+      marks: 2,
       ask(random) {
         const [adds, live] = [random.int(120, 900), random.int(2, 15)];
         return {
@@ -107,7 +107,7 @@ export default {
     },
     {
       name: 'why',
-      marks: 1,
+      marks: 2,
       ask: () => ({
         text: 'Why is the starter clip.s slow?',
         choices: [
