@@ -134,7 +134,7 @@ function nameEntry(
   section: SectionBuilder,
   offset: number,
 ): TableSymbol {
-  let name = /([A-Za-z][\w-]*)\.\w+$/.exec(options.name)?.[1] ?? 'kernel';
+  let name = /([A-Za-z][\w-]*)(?:\.\w+)?$/.exec(options.name)?.[1] ?? 'kernel';
   while (symbols.find(name)) name += '_';
   return Object.assign(symbols.symbol(name), { place: { section: section.index, offset } });
 }
