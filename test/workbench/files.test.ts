@@ -129,10 +129,18 @@ withTools('chromium')('from a disk', () => {
     });
 
     await wave64(['lab', 'start', 'waves', at('lab'), '--student', 'student-001']);
-    const { cycles } = await jsonOf(['run', at('lab/lanes.s'), '--device', at('lab/device.json')]);
+    const tracesAs = async (...flags) => {
+      const device = ['--device', at('lab/device.json')];
+      const { cycles } = await jsonOf(['run', at('lab/lanes.s'), ...device, ...flags]);
+      await user.press('Trace');
+      await soon(() => user.text('.overview b')).toBe(`${grouped(cycles)} cycles`);
+    };
     await user.tab('File', 'lanes.s').click();
-    await user.press('Trace');
-    await soon(() => user.text('.overview b')).toBe(`${grouped(cycles)} cycles`);
+    await tracesAs();
+    await user.press('Write a launch file');
+    const launch = user.page.getByRole('textbox', { name: 'Launch file' });
+    await launch.fill((await launch.innerText()).replace('"block": 64', '"block": 320'));
+    await tracesAs('--block', '320');
 
     const other = await visit(`${WORKBENCH}#lab=banks`);
     await other.page.getByLabel('Your name').waitFor();

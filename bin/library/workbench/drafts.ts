@@ -11,7 +11,7 @@ import { numericDefines } from '../../../sim/launch/defines.ts';
 import { type LaunchPlan, readLaunchFile } from '../../../sim/launch/read.ts';
 import type { Device } from '../../../sim/timing/device.ts';
 import { fromBase64 } from '../../../traces/export/page.ts';
-import { guessLaunchFile } from './guess-launch.ts';
+import { guessLaunchFile, launchFileLike } from './guess-launch.ts';
 import { type LabWork, labRunOf } from './labs.ts';
 import { narrowed } from './narrow.ts';
 
@@ -80,7 +80,8 @@ export async function jobOf(
   if (lab) {
     const run = labRunOf(lab, name);
     if (!run) throw new InputError(`there is nothing to run in ${name}`);
-    return { ...run, job: { ...run.job, name } };
+    const plan = launch === undefined ? run.job : await planOf(draft, launch);
+    return { job: { ...plan, name, program: run.job.program }, device: run.device };
   }
   if (launch !== undefined) {
     const plan = await planOf(draft, launch);
@@ -123,14 +124,14 @@ export async function inspect(draft: Draft, target: Target | undefined): Promise
       note('error', error.diagnostics);
     }
   };
-  if (lab) {
-    await attempt(() => labRunOf(lab, name));
-    return { problems: [...problems.values()] };
-  }
   const defines =
     launch === undefined
       ? undefined
       : await attempt(async () => numericDefines((await planOf(draft, launch)).defines));
+  if (lab) {
+    const run = await attempt(() => labRunOf(lab, name));
+    return { problems: [...problems.values()], launch: run && launchFileLike(run.given) };
+  }
   const code = draft.code === undefined ? await attempt(() => codeOf(draft, target)) : undefined;
   const program = await attempt(() => programOf(draft, target, defines));
   note('warning', program?.warnings ?? []);

@@ -1,11 +1,13 @@
 // The labs, as plain data for the page.
 import { InputError } from '../../../isa/errors.ts';
 import { LANES } from '../../../isa/targets.ts';
-import { deviceOf, jobOf } from '../../../kernels/labs/cases.ts';
+import { casesOf, deviceOf, jobOf } from '../../../kernels/labs/cases.ts';
 import { assembleFile } from '../../../kernels/labs/code.ts';
 import type { Case } from '../../../kernels/labs/format.ts';
 import * as labs from '../../../kernels/labs/index.ts';
 import { ANSWERS_FILE } from '../../../kernels/labs/work.ts';
+import type { Job } from '../../../sim/job.ts';
+import type { Device } from '../../../sim/timing/device.ts';
 import { checkNames } from '../names.ts';
 import { narrowed } from './narrow.ts';
 
@@ -60,13 +62,13 @@ function experimentOf(file: string): Case {
 export function labRunOf(
   { name, files }: Omit<LabWork, 'student'>,
   file: string,
-): ReturnType<typeof labs.timedRunOf> | undefined {
+): { given: Case; job: Job; device: Device } | undefined {
+  if (!file.endsWith('.s')) return undefined;
   const lab = labOf(name);
   const task = lab.tasks.find((each) => labs.fileOf(each) === file);
-  if (task) return labs.timedRunOf(lab, task, mapOf(files));
-  if (!file.endsWith('.s')) return undefined;
+  const given = task ? casesOf(lab, task)[0] : experimentOf(file);
   const program = assembleFile(lab, file, mapOf(files));
-  return { job: jobOf(experimentOf(file), program), device: deviceOf(lab) };
+  return { given, job: jobOf(given, program), device: deviceOf(lab, given) };
 }
 
 function withStarter({ name, student, files }: LabWork): LabWork {

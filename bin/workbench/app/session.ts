@@ -41,6 +41,7 @@ const LAB = v.object({
   student: v.string(),
   files: v.record(v.string(), v.string()),
   file: v.string(),
+  launches: v.optional(v.record(v.string(), TEXT)),
   machine: MACHINE,
 });
 const WORK = v.object({

@@ -15,8 +15,9 @@ export interface Work {
 export interface OpenLab extends LabWork {
   /** The file in the editor. */
   readonly file: string;
-  /** Changes to the lab's device, for traces. A check ignores them. */
+  /** For traces: changes to the lab's device, and files' own launch files. A check ignores them. */
   readonly machine: Machine;
+  readonly launches?: Readonly<Record<string, string | undefined>>;
 }
 
 /** One CU's share of the fma samples, on one CU: the same answer, in a moment. */
@@ -48,8 +49,11 @@ export const machine = computed(() => (work.value.lab ?? work.value).machine);
 export const request = computed<RunRequest>(() => {
   const { drafts, lab } = work.value;
   if (!lab) return { drafts, machine: machine.value };
-  const { name, files, file } = lab;
-  return { drafts: [{ name: file, lab: { name, files } }], machine: machine.value };
+  const { name, files, file, launches } = lab;
+  return {
+    drafts: [{ name: file, launch: launches?.[file], lab: { name, files } }],
+    machine: machine.value,
+  };
 });
 
 export const draft = computed(() => request.value.drafts[side.value] ?? request.value.drafts[0]);
@@ -64,6 +68,12 @@ export function changeDraft(changes: Partial<Draft>): void {
 export function changeLab(changes: Partial<OpenLab>): void {
   const { lab } = work.value;
   if (lab) work.value = { ...work.value, lab: { ...lab, ...changes } };
+}
+
+export function changeLaunch(launch: string | undefined): void {
+  const { lab } = work.value;
+  if (lab) changeLab({ launches: { ...lab.launches, [lab.file]: launch } });
+  else changeDraft({ launch });
 }
 
 export function changeMachine(changes: Partial<Machine>): void {

@@ -1,11 +1,27 @@
-// What a kernel runs on: a sample's inputs, or a launch file.
-import type { JSX } from 'preact';
+// What a kernel runs on: a sample's or a lab's inputs, or a launch file.
+import type { ComponentChildren, JSX } from 'preact';
 import type { Draft, Problem } from '../../../library.ts';
 import { CountField } from '../../views/parts.tsx';
 import { runWork } from '../runner.ts';
-import { catalogue, changeDraft, draft, work } from '../work.ts';
+import { catalogue, changeLaunch, draft, work } from '../work.ts';
 import { Editor } from './editor.tsx';
 import { inspection } from './inspection.ts';
+
+function GivenInputs({ children }: { children: ComponentChildren }): JSX.Element {
+  return (
+    <div class="launch tools">
+      {children}
+      <span class="fill" />
+      <button
+        type="button"
+        title="In place of these inputs and their expected results"
+        onClick={() => changeLaunch(inspection.value?.launch ?? '')}
+      >
+        Write a launch file
+      </button>
+    </div>
+  );
+}
 
 function SampleInputs({ name, size }: NonNullable<Draft['sample']>): JSX.Element {
   const samples = catalogue.value?.samples ?? [];
@@ -22,23 +38,22 @@ function SampleInputs({ name, size }: NonNullable<Draft['sample']>): JSX.Element
     runWork();
   };
   return (
-    <div class="launch tools">
+    <GivenInputs>
       <CountField label="Size" value={size ?? defaultSize} unit={unit} onChange={resize} />
-      <span class="fill" />
-      <button
-        type="button"
-        title={`In place of the inputs and expected results of ${name}`}
-        onClick={() => changeDraft({ launch: inspection.value?.launch ?? '' })}
-      >
-        Write a launch file
-      </button>
-    </div>
+    </GivenInputs>
   );
 }
 
 export function LaunchPanel({ problems }: { problems: readonly Problem[] }): JSX.Element {
-  const { name, sample, launch, files = [] } = draft.value;
+  const { name, sample, lab, launch, files = [] } = draft.value;
   if (sample && launch === undefined) return <SampleInputs {...sample} />;
+  if (lab && launch === undefined) {
+    return (
+      <GivenInputs>
+        <span class="muted">Trace uses the lab's inputs</span>
+      </GivenInputs>
+    );
+  }
   const data = files.map((file) => file.name).join(', ');
   return (
     <div class="launch column">
@@ -48,8 +63,8 @@ export function LaunchPanel({ problems }: { problems: readonly Problem[] }): JSX
           {launch === undefined ? 'guessed from the code, until you edit it' : data}
         </span>
         {launch !== undefined && (
-          <button type="button" class="link" onClick={() => changeDraft({ launch: undefined })}>
-            {sample ? "Use the sample's inputs" : 'Guess again'}
+          <button type="button" class="link" onClick={() => changeLaunch(undefined)}>
+            {sample || lab ? `Use the ${lab ? 'lab' : 'sample'}'s inputs` : 'Guess again'}
           </button>
         )}
       </div>
@@ -59,7 +74,7 @@ export function LaunchPanel({ problems }: { problems: readonly Problem[] }): JSX
         language="launch"
         text={launch ?? inspection.value?.launch ?? ''}
         problems={problems}
-        onChange={(text) => changeDraft({ launch: text })}
+        onChange={changeLaunch}
       />
     </div>
   );

@@ -4,7 +4,7 @@ import { useMemo } from 'preact/hooks';
 import { type Draft, launchFileOf, type Problem } from '../../../library.ts';
 import { describeProblem, Letter, Menu, MenuItem, Tabs } from '../../views/parts.tsx';
 import { chooseSide, side, view } from '../../views/state.ts';
-import { chooseLabFile } from '../lab/actions.ts';
+import { chooseLabFile, isRunnable } from '../lab/actions.ts';
 import { openSession } from '../opening.ts';
 import {
   changeDraft,
@@ -110,6 +110,7 @@ function Kernels(): JSX.Element {
 }
 
 function LabFiles({ name, files, file }: OpenLab): JSX.Element {
+  const launchProblems = useProblemsOf(launchFileOf(draft.value));
   const items = Object.keys(files).map(
     (each) =>
       [
@@ -134,6 +135,7 @@ function LabFiles({ name, files, file }: OpenLab): JSX.Element {
         onChange={(text) => changeLab({ files: { ...files, [file]: text } })}
       />
       <ProblemList />
+      {isRunnable(file) && <LaunchPanel problems={launchProblems} />}
     </>
   );
 }

@@ -9,7 +9,7 @@ import { labPage, labResult } from './state.ts';
 
 const checker = new Remote();
 
-function isRunnable(file: string): boolean {
+export function isRunnable(file: string): boolean {
   return file.endsWith('.s');
 }
 

@@ -23,8 +23,9 @@ function Handout({ text }: { text: string }): JSX.Element {
       <p class="aside">
         Where the handout runs <code>wave64 lab check</code>, press <b>Check</b>. Where it runs or
         traces a file, choose that file and press <b>Trace</b>. In place of <code>-D</code>, edit
-        the file's <code>.set</code> line. <code>--set</code>, <code>--what-if</code> and the checks
-        are under <b>Machine</b>, and a wave's registers under <b>Step</b>.
+        the file's <code>.set</code> line; for <code>--arg</code> or <code>--block</code>, press{' '}
+        <b>Write a launch file</b>. <code>--set</code>, <code>--what-if</code> and the checks are
+        under <b>Machine</b>, and a wave's registers under <b>Step</b>.
       </p>
       <article dangerouslySetInnerHTML={{ __html: html }} />
     </div>
