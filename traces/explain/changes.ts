@@ -25,6 +25,7 @@ function cyclesOf(...roles: Cause[]): Measure {
 }
 
 const counting = (count: number): string => (count < 1e6 ? whole(count) : compact(count));
+const tenths = (value: number): string => String(Number(value.toFixed(1)));
 
 export const operationsOf: Measure = ({ report: { throughput } }) =>
   FLOAT_TYPES.reduce((sum, type) => sum + throughput[type].operations, 0);
@@ -69,14 +70,14 @@ function arithmetic(trials: Trials): string {
   const count = issuesOf(...ARITHMETIC);
   const kinds = both(trials, kindOfArithmetic);
   const isInBoth = trials.every((trial) => count(trial) > 0);
-  const cyclesEach: Measure = (trial) => Math.round(cyclesOf(...ARITHMETIC)(trial) / count(trial));
+  const cyclesEach: Measure = (trial) => cyclesOf(...ARITHMETIC)(trial) / count(trial);
   const [before, after] = both([0, 1], (side) => `${counting(count(trials[side]))} ${kinds[side]}`);
   const issues =
     isInBoth && kinds[0] !== kinds[1]
       ? `${before} → ${after} instructions`
       : shift(trials, count, `${kinds[count(trials[0]) > 0 ? 0 : 1]} instructions`);
   const rate =
-    isInBoth && shift(trials, cyclesEach, issues ? 'cycles each' : 'cycles to issue one');
+    isInBoth && shift(trials, cyclesEach, issues ? 'cycles each' : 'cycles to issue one', tenths);
   return [issues, rate].filter(Boolean).join(', ');
 }
 

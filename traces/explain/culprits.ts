@@ -73,12 +73,12 @@ export function placeOf(lines: readonly Placed[]): string {
 /** Such as `v_exp_f16 at lines 25 and 26`; empty if there are none. */
 export function cite(culprits: readonly Culprit[]): string {
   const notable = culprits.filter(({ share }) => share >= LEAST_OF_FIRST * culprits[0].share);
-  const named = covers(notable) ? notable : notable.slice(0, MOST_CITED);
+  const isBrief = covers(notable) && new Set(notable.map(mnemonicOf)).size <= MOST_CITED;
+  const named = isBrief ? notable : notable.slice(0, MOST_CITED);
   if (named.length === 0) return '';
   const inOrder = named.toSorted((a, b) => a.launch - b.launch || a.pc - b.pc);
   const mnemonics = [...new Set(inOrder.map(mnemonicOf))];
-  const what = mnemonics.length <= MOST_CITED ? `${listed(mnemonics)} at ` : '';
-  return `${what}${placeOf(named)}${covers(named) ? '' : ', among others'}`;
+  return `${listed(mnemonics)} at ${placeOf(named)}${covers(named) ? '' : ', among others'}`;
 }
 
 function covers(culprits: readonly Culprit[]): boolean {

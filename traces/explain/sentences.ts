@@ -86,7 +86,7 @@ function linesFor({ cause, saved, lines, busy }: CauseShare, names: Pair<string>
   return lines[0].length > 0 ? `in ${names[0]}, ${cite(lines[0])}` : '';
 }
 
-function mainCauses({ causes, cycles, speedup, verdict }: Story): CauseShare[] {
+function mainCauses({ causes, cycles, speedup, verdict, mainCause }: Story): CauseShare[] {
   const sizes = causes.map(({ saved }) => Math.abs(saved));
   const least = Math.max(
     LEAST_OF_LARGEST * Math.max(...sizes),
@@ -95,7 +95,9 @@ function mainCauses({ causes, cycles, speedup, verdict }: Story): CauseShare[] {
   const sign = verdict === 'tie' || speedup > 1 ? 1 : -1;
   // Latency takes what no other cause can claim, so a little of it is no reason for anything.
   const isNoise = ({ cause, saved }: CauseShare): boolean =>
-    verdict === 'tie' && cause === 'latency' && Math.abs(saved) < TIE * Math.max(...cycles);
+    (verdict === 'tie' || mainCause !== cause) &&
+    cause === 'latency' &&
+    Math.abs(saved) < TIE * Math.max(...cycles);
   return causes
     .filter((each) => Math.abs(each.saved) >= least && !each.hidden && !isNoise(each))
     .sort((a, b) => Math.abs(b.saved) - Math.abs(a.saved))
@@ -135,6 +137,8 @@ function coverOf(story: Story, hidden: readonly CauseShare[]): string {
 /** Tells of the largest change that did not show in full. */
 function hiddenSentences(story: Story): string[] {
   const { causes, cycles, saved, verdict } = story;
+  // Another clock changes every cause's cycles, which is no news.
+  if (story.mainCause === 'clock') return [];
   const size = ({ busy }: CauseShare): number => Math.abs(busy[0] - busy[1]);
   const isMuffled = (each: CauseShare): boolean =>
     !ARITHMETIC.includes(each.cause) && Math.abs(each.saved) < size(each) / 3;
