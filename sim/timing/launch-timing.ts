@@ -108,8 +108,13 @@ export function utilisationOf(timing: LaunchTiming): Record<Resource, number> {
   return recordOf(RESOURCES, (name) => shareOf(timing, timing.busy[name]));
 }
 
-/** The waves that a SIMD held, as a mean over the launch and the whole device. */
-export function achievedWavesPerSimd(timing: LaunchTiming, device: Device): number {
+/**
+ * The waves that a SIMD held, as a mean over the launch and the whole device. It is unknown for a
+ * launch that was cut short, since `waveCycles` lacks the waves that were still running.
+ */
+export function achievedWavesPerSimd(timing: LaunchTiming, device: Device): number | undefined {
+  const stalled = STALL_REASONS.reduce((sum, reason) => sum + timing.stalls[reason], 0);
+  if (timing.waveCycles < timing.issueCycles + stalled) return undefined;
   return timing.cycles === 0 ? 0 : timing.waveCycles / (timing.cycles * SIMDS_PER_CU * device.cus);
 }
 

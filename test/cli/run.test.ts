@@ -226,3 +226,11 @@ describe('trace and compare', () => {
     expect(widest(stdout)).toBeLessThanOrEqual(100);
   });
 });
+
+test('a launch that is cut short claims no mean occupancy', async () => {
+  const endless = folderWith({ 'endless.s': 's_branch -1' })('endless.s');
+  const { stdout } = await wave64(['run', endless, '--max-instructions', '1000', '--json']);
+  const { occupancy } = JSON.parse(stdout).launches[0];
+  expect(occupancy.wavesPerSimd).toBe(10);
+  expect(occupancy).not.toHaveProperty('achievedWavesPerSimd');
+});
