@@ -105,7 +105,7 @@ export const check: Action = async ([path = '.'], flags, terminal) => {
   };
   const work = readWork(treeOf(path, 1), known);
   for (const note of work.notes) terminal.tell('warning', note);
-  const result = await checkWork(work, seconds, flags.seed);
+  const result = await checkWork(work, { seconds, seed: flags.seed });
   if (flags.json) terminal.json(result);
   else terminal.print(feedbackLines(result, terminal.chalk));
   return result.passed ? EXIT_OK : EXIT_FAILED;

@@ -2,6 +2,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import type { LabResult } from '../../kernels/labs/result.ts';
+import { SIGNALS } from '../frame/files.ts';
 import type { Entry } from './submissions.ts';
 import { workerPath } from './worker-path.ts';
 
@@ -9,7 +10,6 @@ const MOST_GRADERS = 8;
 const HEAP_MIB = 1024;
 /** A whole submission has this many times the limit of one scheduler. */
 const LIMITS_A_SUBMISSION = 6;
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const HAS_GROUPS = process.platform !== 'win32';
 
 export interface GradingSettings {

@@ -1,12 +1,11 @@
 // Compiles a student's HIP, which must not get the compiler to read the grader's files.
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { InputError } from '../../isa/errors.ts';
 import type { Program } from '../../isa/program.ts';
 import type { Target } from '../../isa/targets.ts';
 import { compileSource } from '../compiler/index.ts';
-import { withFile, writeAtomically } from '../frame/files.ts';
+import { temporaryFolder } from '../compiler/temporary.ts';
+import { writeAtomically } from '../frame/files.ts';
 
 const HEADER = /include[ \t]*[<"](hip\/hip_(runtime|fp16)\.h|stdint\.h|cstdint)[>"]/;
 const HARMLESS = /(define|undef|if|ifdef|ifndef|elif|else|endif|pragma[ \t]+(no)?unroll)\b/;
@@ -50,8 +49,8 @@ export async function compileAnswer(
   target: Target,
 ): Promise<Program> {
   checkDirectives(source, file);
-  const folder = withFile('write', tmpdir(), () => mkdtempSync(join(tmpdir(), 'wave64-lab-')));
-  const path = join(folder, file);
+  const folder = temporaryFolder();
+  const path = join(folder.path, file);
   try {
     writeAtomically(path, source);
     const program = await compileSource(path, { target, flags: FLAGS });
@@ -70,6 +69,6 @@ export async function compileAnswer(
       error.diagnostics.map((each) => ({ ...each, file: each.file && basename(each.file) })),
     );
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    folder.remove();
   }
 }

@@ -17,7 +17,7 @@ export interface FoundWork {
   readonly lab: Lab;
   readonly student: string;
   readonly files: Files;
-  /** About files that could not be read. */
+  /** For whoever marks it, such as files that could not be read. */
   readonly notes: readonly string[];
 }
 
@@ -109,7 +109,11 @@ export function readWork(tree: readonly TreeFile[], known: Known): FoundWork {
     const found = choose(candidates, known.lab);
     const { lab = builtinLab(found.lab), student = found.student } = known;
     const folder = found.files ? filesWithin(found.files) : beside(found.file);
-    return { lab, student, ...readFiles(lab, folder) };
+    const { files, notes } = readFiles(lab, folder);
+    if (student.toLowerCase() === found.student.toLowerCase())
+      return { lab, student, files, notes };
+    const other = `it was begun as ${found.student} and is marked as ${student}, whose questions differ`;
+    return { lab, student, files, notes: [...notes, other] };
   }
   const { lab, student } = known;
   const loose = lab && tree.find((file) => workFileNames(lab).includes(nameOf(file)));

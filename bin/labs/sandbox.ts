@@ -1,5 +1,5 @@
 // A student's module in an empty JavaScript context. Only text and numbers cross its border.
-import { createContext, runInContext, SourceTextModule } from 'node:vm';
+import { createContext, runInContext, Script, SourceTextModule } from 'node:vm';
 import { InputError } from '../../isa/errors.ts';
 import type { ReadyWave, Scheduler } from '../../sim/timing/options.ts';
 import { NOT_A_SCHEDULER } from '../run/scheduler.ts';
@@ -53,6 +53,16 @@ function failure(error: unknown, file: string): InputError {
   return new InputError({ file, line, message: String(message ?? error) });
 }
 
+/** Node gives the line of a syntax error in a script, but not in a module. This runs nothing. */
+function withLine(error: unknown, source: string, filename: string): unknown {
+  try {
+    new Script(source.replace(/\bexport[ \t]+default\b/, '0,'), { filename });
+  } catch (located) {
+    if (Object(located).message === Object(error).message) return located;
+  }
+  return error;
+}
+
 export interface Sandboxed {
   readonly scheduler: Scheduler;
   /** With the file and line, which the timing model's own message lacks. */
@@ -76,7 +86,7 @@ export async function sandboxedScheduler(source: string, file: string): Promise<
     await module.evaluate();
     policy = Reflect.get(module.namespace, 'default');
   } catch (error) {
-    throw failure(error, file);
+    throw failure(withLine(error, source, file), file);
   }
   if (typeof policy !== 'function') throw new InputError({ file, ...NOT_A_SCHEDULER });
   const { addWave, pick }: Border = wrap(policy);

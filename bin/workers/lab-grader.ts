@@ -24,10 +24,13 @@ async function grade(request: GradingRequest): Promise<Verdict> {
     if (request.isLink) throw new InputError('it is a link, and links are not followed');
     const known = { lab: chosen, student: request.student };
     const work = readWork(treeOf(request.path), known);
-    const { lab, student, notes } = work;
+    const { lab, student } = work;
+    const notes = [...work.notes];
     verdict = { lab: lab.name, student, outOf: marksOf(lab), notes };
     await tell({ verdict, done: false });
-    return { ...verdict, result: await checkWork(work, request.seconds, request.seed) };
+    const onDoubt = (note: string): void => void notes.push(note.slice(0, LONGEST_NOTE));
+    const { seconds, seed } = request;
+    return { ...verdict, result: await checkWork(work, { seconds, seed, onDoubt }) };
   } catch (error) {
     const note = error instanceof InputError ? error.message : `the lab or wave64 failed: ${error}`;
     return { ...verdict, notes: [...verdict.notes, note.slice(0, LONGEST_NOTE)] };

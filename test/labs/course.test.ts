@@ -17,7 +17,8 @@ import { NEAR_MISSES, textOf } from './near-misses.ts';
 
 const [STUDENT, SECRET] = ['student-002', 'a secret seed'];
 
-const check = (lab, files, seed = SECRET) => checkWork({ lab, student: STUDENT, files }, 120, seed);
+const check = (lab, files, seed = SECRET) =>
+  checkWork({ lab, student: STUDENT, files }, { seconds: 120, seed });
 const failed = (part) => part.items.filter(({ passed }) => !passed).map(({ id }) => id);
 
 async function checkTask(lab, task, text, seed = SECRET) {

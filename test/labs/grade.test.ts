@@ -1,7 +1,7 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { zipSync } from 'fflate';
 import Papa from 'papaparse';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { gradebookCsv } from '../../bin/labs/gradebook.ts';
 import { findLab, writeSubmission } from '../../kernels/labs/index.ts';
 import { TIMING_MODEL_VERSION } from '../../sim/timing/device.ts';
@@ -101,6 +101,16 @@ test('a submission that outlasts the time limit is stopped, and the grading goes
   const { rows } = await grade(at, '--time-limit', '0.001');
   const notes = Object.values(rows).map((row) => row.notes);
   expect(notes).toEqual(Array(3).fill('stopped at the time limit of 0.006 s'));
+});
+
+test('the lecturer hears of a missing compiler, and of work begun under another name', async () => {
+  vi.stubEnv('WAVE64_CLANG', 'no-such-clang');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const at = folderWith(handedIn('in', 'student-001', { 'add.hip': '' }));
+  const { rows } = await grade(at, '--student', 'student-002');
+  expect(rows.in.notes).toMatch(
+    /begun as student-001 and is marked as student-002.*; add\.hip: .*no-such-clang/,
+  );
 });
 
 test("one submission gets Gradescope's results.json, and a seed gives it again", async () => {

@@ -15,7 +15,7 @@ async function resultsOf(name, texts, { seconds = 120, file = fileOf } = {}) {
   const whole = findLab(name);
   const lab = { ...whole, tasks: whole.tasks.slice(0, texts.length), questions: [] };
   const files = new Map(texts.map((text, at) => [file(lab.tasks[at]), text]));
-  const { parts } = await checkWork({ lab, student: STUDENT, files }, seconds);
+  const { parts } = await checkWork({ lab, student: STUDENT, files }, { seconds });
   return parts.map(({ items }) => items[0]);
 }
 
@@ -86,9 +86,11 @@ describe('a scheduler', () => {
     const items = await resultsOf('scheduler', [
       'export default (ready, turn) =>\n  turn.next.id;',
       'export default (ready) => ({ ...ready[0] });',
+      'export default function pick(ready) {\n\n  return ready[0;\n}',
     ]);
     expect(items[0].problems).toMatchObject([{ file: 'oldest.mjs', line: 2 }]);
     expectRefusal(items[1], 'must return one of the waves in ready');
+    expect(items[2].problems).toMatchObject([{ file: 'greedy.mjs', line: 3 }]);
   });
 
   test('may sort the waves in place', async () => {
