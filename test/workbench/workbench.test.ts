@@ -1,6 +1,7 @@
 // The built workbench, served by `wave64 serve`, in Chromium.
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { sum } from '../export/support.ts';
 import { folderWith } from '../support/cli.ts';
 import { withTools } from '../support/tools.ts';
 import { grouped, jsonOf, linkTo, soon, useChromium } from './browser.ts';
@@ -230,7 +231,7 @@ withTools('chromium')('the workbench', () => {
     await soon(() => user.text('[aria-label=Buffers]')).toContain('0, 3, 6, 9');
   });
 
-  test('an endless kernel can be stopped, and the next one runs', async () => {
+  test('an endless kernel can be stopped, and a fault is shown at its line', async () => {
     const user = await open(linkTo([{ ...KERNEL, code: 'again: s_branch again' }]));
     await user.page.getByRole('progressbar').waitFor();
     await user.press('Stop');
@@ -238,6 +239,16 @@ withTools('chromium')('the workbench', () => {
     await user.editor.fill(CODE);
     await user.press('Run');
     await cyclesOn(user).toBe(cyclesOf(await traced(CODE)));
+
+    await user.editor.fill(CODE.replace('store_dword v1', 'store_dword v3'));
+    await user.press('Run');
+    await user.press('Show line 11');
+    expect(await user.text('[aria-label=Findings]')).toContain('out-of-bounds');
+    await soon(() => user.text('.cm-lintRange-error')).toContain('global_store_dword');
+    const shares = (await user.text('[role=listbox]')).match(/(?<![<\d])\d+(?=%)/g).map(Number);
+    expect(Math.abs(sum(shares) - 100)).toBeLessThan(shares.length);
+    await user.view('Summary');
+    expect(await user.text('.headline h2')).toBe('k.s did not finish');
   });
 
   test('follows the dark theme, and the keyboard reaches the views and lines', async () => {

@@ -4,8 +4,8 @@ import type { Case } from '../../../kernels/labs/format.ts';
 
 const BLOCKS = 4;
 const THREADS = 256;
-/** Room for a 16-byte access by each thread. */
-const ELEMENTS_A_THREAD = 4;
+/** Room for 64 bytes of results from each thread. */
+const ELEMENTS_A_THREAD = 16;
 const LDS_BYTES = 4096;
 const BARE_ARGUMENTS: readonly KernelArgument[] = [0, 8].map((offset) => ({
   kind: 'global_buffer',

@@ -55,6 +55,11 @@ export function mostCostOf({ instructions = [] }: LaunchReport): number {
   return instructions.reduce((most, each) => Math.max(most, costOf(each)), 1);
 }
 
+/** Not `waveCycles`, which leaves out the waves that a fault cut short. */
+export function allCostOf({ instructions = [] }: LaunchReport): number {
+  return instructions.reduce((sum, each) => sum + costOf(each), 0);
+}
+
 /** With a split, only the states that occur, each with its share. */
 export function Legend({ split }: { split?: readonly number[] }): JSX.Element {
   const all = split?.reduce((sum, each) => sum + each, 0) ?? 0;

@@ -19,11 +19,10 @@ function itemsOf(report: Report, side: number, isLettered: boolean): JSX.Element
     const show = (): void => showInstruction(side, Math.max(0, launch), finding.pc);
     return (
       <li key={`${side}-${at}`}>
-        {letter} <b>{finding.kind}</b> at{' '}
+        {letter} <b>{finding.kind}</b> {finding.message}{' '}
         <button type="button" class="link" onClick={show}>
-          {placeOf(finding)}
+          Show {placeOf(finding)}
         </button>
-        : {finding.message}
       </li>
     );
   });

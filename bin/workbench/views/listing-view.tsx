@@ -15,7 +15,7 @@ import {
 import { CostBar, groupOf, Legend, splitOf } from './cost.tsx';
 import { Code, Listing } from './listing.tsx';
 import { Empty, LEVEL_NAMES, Swatch } from './parts.tsx';
-import { instructionAt, placeOf, selectedPc, view } from './state.ts';
+import { hasFaulted, instructionAt, placeOf, selectedPc, view } from './state.ts';
 
 /** The chosen launch's listing, whose selection every view shares. */
 export function SharedListing(props: {
@@ -85,7 +85,7 @@ export function ListingView({ launch }: { launch: LaunchReport }): JSX.Element {
   const selected = instructionAt.value.get(selectedPc.value ?? -1);
   return (
     <div class="column">
-      {isTimed(launch) && launch.waveCycles > 0 && (
+      {isTimed(launch) && !hasFaulted.value && (
         <div class="overview">
           <p class="line-up">
             <b>{counted(launch.cycles, 'cycle')}</b>

@@ -9,7 +9,7 @@ import {
   percent,
   ranked,
 } from '../../library.ts';
-import { CostBar, mostCostOf, splitOf } from './cost.tsx';
+import { allCostOf, CostBar, mostCostOf, splitOf } from './cost.tsx';
 import { useSize } from './parts.tsx';
 import { breakpoints, placeOf, toggleBreakpoint } from './state.ts';
 import { tokensOf } from './syntax.ts';
@@ -68,10 +68,12 @@ function noteOf({ stalls, waitsFor, memory }: InstructionReport): string {
   return worst?.[0] ?? '';
 }
 
-function Cells(props: ListingProps & { of: InstructionReport; most: number }): JSX.Element {
-  const { of: instruction, kind, launch } = props;
+function Cells(
+  props: ListingProps & { of: InstructionReport; most: number; all: number },
+): JSX.Element {
+  const { of: instruction, kind, all } = props;
   const { pc, line, text, comment, count } = instruction;
-  const share = costOf(instruction) / (launch.waveCycles || 1);
+  const share = costOf(instruction) / (all || 1);
   const toggle = (event: MouseEvent): void => {
     event.stopPropagation();
     toggleBreakpoint(pc);
@@ -105,6 +107,7 @@ export function Listing(props: ListingProps): JSX.Element {
   const { launch, kind, selected, last, next, onSelect } = props;
   const rows = useMemo(() => rowsOf(launch), [launch]);
   const ownMost = useMemo(() => mostCostOf(launch), [launch]);
+  const all = useMemo(() => allCostOf(launch), [launch]);
   const scroller = useRef<HTMLDivElement>(null);
   const [top, setTop] = useState(0);
   const { height } = useSize(scroller);
@@ -166,7 +169,7 @@ export function Listing(props: ListingProps): JSX.Element {
         style={style}
         onClick={() => onSelect(pc === selected ? undefined : pc)}
       >
-        <Cells {...props} of={row.instruction} most={props.most ?? ownMost} />
+        <Cells {...props} of={row.instruction} most={props.most ?? ownMost} all={all} />
       </div>
     );
   };

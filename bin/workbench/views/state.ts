@@ -39,6 +39,10 @@ export const launchIndex = computed(() =>
   run.value?.report.launches[launchChoice.value] ? launchChoice.value : 0,
 );
 export const launch = computed(() => run.value?.report.launches[launchIndex.value]);
+/** Whether that launch is the one that a fault ended, so that its time means nothing. */
+export const hasFaulted = computed(
+  () => run.value?.report.complete === false && launch.value === run.value.report.launches.at(-1),
+);
 export const recorded = computed(() => run.value?.launches?.[launchIndex.value]);
 export const instructionAt = computed<ReadonlyMap<number, InstructionReport>>(
   () => new Map(launch.value?.instructions?.map((each) => [each.pc, each])),

@@ -2,6 +2,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Draft, Problem } from '../../../library.ts';
 import { CountField } from '../../views/parts.tsx';
+import { run } from '../../views/state.ts';
 import { runWork } from '../runner.ts';
 import { catalogue, changeLaunch, draft, work } from '../work.ts';
 import { Editor } from './editor.tsx';
@@ -54,13 +55,17 @@ export function LaunchPanel({ problems }: { problems: readonly Problem[] }): JSX
       </GivenInputs>
     );
   }
+  const isSuspect = launch === undefined && run.value?.report.complete === false;
+  const aboutGuess = isSuspect
+    ? 'is a guess, which may be why it faulted'
+    : 'guessed from the code, until you edit it';
   const data = files.map((file) => file.name).join(', ');
   return (
     <div class="launch column">
       <div class="tools">
         <b>Launch file</b>
-        <span class="fill muted" title={data}>
-          {launch === undefined ? 'guessed from the code, until you edit it' : data}
+        <span class={isSuspect ? 'fill bad' : 'fill muted'} title={data}>
+          {launch === undefined ? aboutGuess : data}
         </span>
         {launch !== undefined && (
           <button type="button" class="link" onClick={() => changeLaunch(undefined)}>

@@ -38,7 +38,7 @@ function KernelTabs({ drafts }: { drafts: readonly Draft[] }): JSX.Element {
   const items = drafts.map((each, index) => {
     const content = (
       <>
-        <Letter index={index} />
+        <Letter index={index} title={each.name} />
         <span class="name" title={each.name}>
           {each.name}
         </span>

@@ -82,8 +82,6 @@ export function CompareView({ runs, explanation }: Trace): JSX.Element {
   return (
     <div class="cards">
       <header class="headline">
-        <h2>{verdict ?? `${reports[variant].name} against ${reports[0].name}`}</h2>
-        <p>{gap ? reasons.join(' ') : whyUnexplained(reports)}</p>
         <div class="line-up">
           <p class="muted">{[...new Set(reports.map(describeMachine))].join('; ')}</p>
           {others.length > 1 && (
@@ -96,6 +94,8 @@ export function CompareView({ runs, explanation }: Trace): JSX.Element {
             />
           )}
         </div>
+        <h2>{verdict ?? `${reports[variant].name} against ${reports[0].name}`}</h2>
+        <p>{gap ? reasons.join(' ') : whyUnexplained(reports)}</p>
       </header>
       <Table reports={reports} />
       {gap && <Waterfall key={gap} gap={gap} baseline={reports[0].name} />}

@@ -47,12 +47,12 @@ type Spot = readonly [x: number, y: number];
 /** Kernels often land on one spot. A letter that would cover another moves aside, on a leader. */
 function letterSpotsOf(spots: readonly Spot[], width: number): Spot[] {
   const isFree = ([x, y]: Spot, others: readonly Spot[]): boolean =>
-    others.every((other) => Math.hypot(other[0] - x, other[1] - y) > 1.5 * RADIUS);
+    others.every((other) => Math.hypot(other[0] - x, other[1] - y) > 1.3 * RADIUS);
   const placed: Spot[] = [];
   for (const [x, y] of spots) {
-    const step = 3 * RADIUS * (x < width / 2 ? 1 : -1);
+    const step = 3 * RADIUS * (x < 0.75 * width ? 1 : -1);
     let spot: Spot = [x, y];
-    while (!isFree(spot, placed)) spot = [spot[0] + step, y + RADIUS];
+    while (!isFree(spot, placed)) spot = [spot[0] + step, y + 2 * RADIUS];
     placed.push(spot);
   }
   return placed;
@@ -117,7 +117,12 @@ function Plot({ points, width }: { points: readonly Point[]; width: number }): J
           }
         />
       ))}
-      <path class="leader" d={spots.map((spot, at) => `M${spot}L${letterSpots[at]}`).join('')} />
+      {points.map(({ side }, at) => (
+        <g key={side} class="leader" stroke={`var(--${colourOf(side)})`}>
+          <path d={`M${spots[at]}L${letterSpots[at]}`} />
+          <circle cx={spots[at][0]} cy={spots[at][1]} r={1.5} />
+        </g>
+      ))}
       {points.map((point, at) => (
         <g key={point.side} class="point" transform={`translate(${letterSpots[at]})`}>
           <title>{describe(point)}</title>

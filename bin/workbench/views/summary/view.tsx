@@ -15,7 +15,7 @@ import {
   whole,
 } from '../../../library.ts';
 import { Card, describeMachine, Meter } from '../parts.tsx';
-import { side } from '../state.ts';
+import { hasFaulted, side } from '../state.ts';
 import { OccupancyCard } from './occupancy.tsx';
 import { RooflineCard } from './roofline.tsx';
 
@@ -51,13 +51,15 @@ function Headline({ report, launch }: { report: Report; launch: LaunchReport }):
     counted(waveInstructions, 'wave-instruction'),
     describeMachine(report),
   ];
+  const isWhole = isTimed(launch) && !hasFaulted.value;
   return (
     <header class="headline">
       <h2>
         {report.launches.length > 1 ? kernel : report.name}
-        {isTimed(launch) && ` takes ${time(launch.seconds)}, bound by ${BOUND_NAMES[launch.bound]}`}
+        {hasFaulted.value && ' did not finish'}
+        {isWhole && ` takes ${time(launch.seconds)}, bound by ${BOUND_NAMES[launch.bound]}`}
       </h2>
-      {isTimed(launch) && (
+      {isWhole && (
         <p>
           {counted(launch.cycles, 'cycle')} and {time(launch.overheadSeconds)} of launch overhead:{' '}
           {launch.boundReason}.
