@@ -1,4 +1,5 @@
 // The f64 primitives in SIMD. Lanes with NaNs or extreme values are left to the plain back end.
+import { highWordOf, lowWordOf } from '../../../isa/lanes/floats.ts';
 import { denormalBits } from '../../../isa/mode.ts';
 import { demote, isNotANumber, promote, sumError, sumToOdd } from './floats.ts';
 import { op, shuffle, type Vector, vector } from './vector.ts';
@@ -11,7 +12,7 @@ export interface DoubleResult {
 }
 
 /** Four lanes' low and high words, as two vectors of two doubles. */
-function join(low: Vector, high: Vector): Vector[] {
+export function join(low: Vector, high: Vector): Vector[] {
   return [shuffle(low, high, [0, 4, 1, 5]), shuffle(low, high, [2, 6, 3, 7])];
 }
 
@@ -19,7 +20,10 @@ function split([first, second]: readonly Vector[]): Vector[] {
   return [shuffle(first, second, [0, 2, 4, 6]), shuffle(first, second, [1, 3, 5, 7])];
 }
 
-const constant = (high: number, low = 0): Vector => join(vector(low), vector(high))[0];
+export function doubleConstant(value: number): Vector {
+  return join(vector(lowWordOf(value)), vector(highWordOf(value)))[0];
+}
+
 const exponentOf = (high: Vector): Vector => op('and', high, 0x7ff00000);
 
 function finite(doubles: readonly Vector[]): DoubleResult {
@@ -41,7 +45,7 @@ const native = (name: SimdName): Lowering => arithmetic((...sources) => op(name,
 /** What rounding drops from `a * b` (Dekker's product, with Veltkamp's split by 2^27 + 1). */
 function productError(a: Vector, b: Vector): Vector {
   const [[aUpper, aLower], [bUpper, bLower]] = [a, b].map((value) => {
-    const scaled = op('f64Mul', value, constant(0x41a00000, 0x2000000));
+    const scaled = op('f64Mul', value, doubleConstant(2 ** 27 + 1));
     const upper = op('f64Sub', scaled, op('f64Sub', scaled, value));
     return [upper, op('f64Sub', value, upper)];
   });
@@ -58,7 +62,7 @@ function productError(a: Vector, b: Vector): Vector {
 function fusedMultiplyAdd(a: Vector, b: Vector, c: Vector): Vector {
   const product = op('f64Mul', a, b);
   const correction = sumToOdd('f64', sumError('f64', c, product), productError(a, b));
-  return op('f64Sub', op('f64Add', c, product), op('f64Sub', constant(0), correction));
+  return op('f64Sub', op('f64Add', c, product), op('f64Sub', doubleConstant(0), correction));
 }
 
 /** Not zero, and small enough that a product's error term could underflow. */
@@ -86,16 +90,14 @@ const toIntegers =
     return { words: [shuffle(first, second, [0, 1, 4, 5])] };
   };
 
-const ONE = 0x3ff00000;
-
 const LOWERINGS: Record<string, Lowering> = {
   'add.f64': native('f64Add'),
   'sub.f64': native('f64Sub'),
   'mul.f64': native('f64Mul'),
   'fma.f64': fma,
   'sqrt.f64': native('f64Sqrt'),
-  'rcp.f64': arithmetic((a) => op('f64Div', constant(ONE), a)),
-  'rsq.f64': arithmetic((a) => op('f64Div', constant(ONE), op('f64Sqrt', a))),
+  'rcp.f64': arithmetic((a) => op('f64Div', doubleConstant(1), a)),
+  'rsq.f64': arithmetic((a) => op('f64Div', doubleConstant(1), op('f64Sqrt', a))),
   'floor.f64': native('f64Floor'),
   'ceil.f64': native('f64Ceil'),
   'trunc.f64': native('f64Trunc'),

@@ -8,7 +8,7 @@ const QUIET = 0x400000;
 const DEFAULT_NAN = 0xffc00000;
 const powerOfTwo = (exponent: number): number => (127 + exponent) << 23;
 
-const magnitude = (x: Vector): Vector => op('and', x, ~SIGN);
+export const magnitude = (x: Vector): Vector => op('and', x, ~SIGN);
 export const isNotANumber = (x: Vector): Vector => op('f32NotEqual', x, x);
 
 /** The host's NaNs differ from machine to machine; ours is the first NaN source, made quiet. */
@@ -22,7 +22,7 @@ function withOurNaN(result: Vector, sources: readonly Vector[]): Vector {
 
 const flushed = new WeakSet<Vector>();
 
-function flush(x: Vector, format: 'f16' | 'f32'): Vector {
+export function flush(x: Vector, format: 'f16' | 'f32'): Vector {
   if (flushed.has(x)) return x;
   const tiny = op('equal', op('and', x, format === 'f16' ? 0x7c00 : EXPONENT), 0);
   const result = op('andNot', x, shift('shr', tiny, format === 'f16' ? 17 : 1));
@@ -104,7 +104,7 @@ function widenFinite(half: Vector): Vector {
   return op('f32Mul', moved, powerOfTwo(112));
 }
 
-function widen(half: Vector): Vector {
+export function widen(half: Vector): Vector {
   const finite = widenFinite(half);
   const special = op('lessS', powerOfTwo(16) - 1, magnitude(finite));
   return op('or', finite, op('and', special, EXPONENT));
@@ -121,7 +121,7 @@ function anyNotFinite(halves: readonly Vector[]): Vector {
 }
 
 /** Rounds to a half by adding a number whose last place is the half's, and taking it off again. */
-function roundToHalf(x: Vector): { bits: Vector; atMidpoint: Vector; wentUp: Vector } {
+export function roundToHalf(x: Vector): { bits: Vector; atMidpoint: Vector; wentUp: Vector } {
   const size = op('minS', magnitude(x), powerOfTwo(16));
   const scale = op('maxS', op('and', size, EXPONENT), powerOfTwo(-14));
   const magic = op('add', scale, 13 << 23);

@@ -4,6 +4,7 @@ import { FP16_OVERFLOW } from '../../../isa/mode.ts';
 import type { Expression } from '../vector/expression.ts';
 import { lowerDouble } from './doubles.ts';
 import { lowerFloat } from './floats.ts';
+import { lowerTranscendental } from './transcendentals.ts';
 import { eachLane, input, op, select, shift, shuffle, type Vector, vector } from './vector.ts';
 import { i32, type SimdName } from './wasm.ts';
 
@@ -98,7 +99,7 @@ export class Lowerer {
     if (mode & UNUSUAL_ROUNDING) return undefined;
     const narrow = lowerFloat(name, args, mode);
     if (narrow) return [narrow];
-    const wide = lowerDouble(name, args, mode);
+    const wide = lowerDouble(name, args, mode) ?? lowerTranscendental(name, args, mode);
     if (wide?.exception) this.exceptions.add(wide.exception);
     return wide?.words;
   }
