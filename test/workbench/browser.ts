@@ -43,7 +43,7 @@ function userOf(page, requests) {
     view: (name) => tab('View', name).click(),
     text: (selector) => page.locator(selector).first().innerText(),
     editor: page.getByRole('textbox', { name: 'Code' }),
-    line: (text) => page.getByRole('option').filter({ hasText: text }),
+    line: (text) => page.locator('.listing').getByRole('option').filter({ hasText: text }),
     openFiles: (paths) => page.locator('input[type=file]').setInputFiles(paths),
     async download(choose, folder) {
       const [download] = await Promise.all([page.waitForEvent('download'), choose()]);

@@ -62,7 +62,7 @@ withTools('chromium')('the workbench', () => {
       expect(await user.page.getByRole('region', { name }).count(), name).toBe(1);
     }
     await user.page.locator('.culprits').getByRole('button').first().click();
-    await soon(() => user.text('[role=option][aria-selected=true]')).toContain('v_pk_fma_f16');
+    await soon(() => user.text('.listing [aria-selected=true]')).toContain('v_pk_fma_f16');
 
     for (const view of ['Compare', 'Listing', 'Timeline', 'Step', 'Summary']) {
       await user.view(view);
@@ -159,7 +159,7 @@ withTools('chromium')('the workbench', () => {
     // The load's wait is the middle of the wave's life.
     await canvas.click({ position: { x: 0.6 * width, y: 40 } });
     await status().toMatch(/vmcnt at line 8.*for line 6, global_load_dword.*DRAM/);
-    expect(await user.text('[role=option][aria-selected=true]')).toContain('s_waitcnt vmcnt(0)');
+    expect(await user.text('.listing [aria-selected=true]')).toContain('s_waitcnt vmcnt(0)');
     expect(await user.text('.cm-line.marked')).toBe('s_waitcnt vmcnt(0)');
 
     await user.line('v_add_f32').click();
@@ -240,13 +240,18 @@ withTools('chromium')('the workbench', () => {
     await user.press('Run');
     await cyclesOn(user).toBe(cyclesOf(await traced(CODE)));
 
-    await user.editor.fill(CODE.replace('store_dword v1', 'store_dword v3'));
+    const faulty = CODE.replace('store_dword v1', 'store_dword v3');
+    await user.editor.fill(faulty);
     await user.press('Run');
     await user.press('Show line 11');
     expect(await user.text('[aria-label=Findings]')).toContain('out-of-bounds');
     await soon(() => user.text('.cm-lintRange-error')).toContain('global_store_dword');
-    const shares = (await user.text('[role=listbox]')).match(/(?<![<\d])\d+(?=%)/g).map(Number);
-    expect(Math.abs(sum(shares) - 100)).toBeLessThan(shares.length);
+    // No wave ended, but the wait still has its share of all the lines' cycles.
+    const { instructions } = await traced(faulty);
+    const costs = instructions.map(({ cycles, stalls }) => cycles + sum(Object.values(stalls)));
+    expect(await user.line('vmcnt(0)').innerText()).toContain(
+      `\n${Math.round((100 * costs[7]) / sum(costs))}%`,
+    );
     await user.view('Summary');
     expect(await user.text('.headline h2')).toBe('k.s did not finish');
   });
@@ -259,7 +264,7 @@ withTools('chromium')('the workbench', () => {
     await user.button('Use the light theme').press('Enter');
     await theme().toBe('light');
 
-    await page.getByRole('listbox').waitFor();
+    await page.getByRole('listbox', { name: 'Listing' }).waitFor();
     await user.editor.focus();
     for (const key of ['Escape', 'Tab']) await page.keyboard.press(key);
     expect(await user.editor.evaluate((editor) => editor === document.activeElement)).toBe(false);

@@ -21,7 +21,6 @@ export {
   addStalls,
   costOf,
   type InstructionReport,
-  type Stalls,
 } from '../../../traces/instructions.ts';
 export { isTimed, type LaunchReport, type Timed } from '../../../traces/launch-report.ts';
 export { LEVELS } from '../../../traces/profile.ts';
