@@ -63,6 +63,10 @@ export class FloatBits {
     return this.fromTop(this.layout.infinity);
   }
 
+  protected get largestBelowOne(): Lanes {
+    return this.wordCount === 2 ? words(-1, this.layout.one - 1) : words(this.layout.one - 1);
+  }
+
   /** 2 to a whole power that the format has as a normal number. */
   powerOfTwo(exponent: Value): Lanes {
     return this.fromTop(add(this.layout.one, mul(exponent, 2 * this.layout.quiet)));
@@ -100,6 +104,24 @@ export class FloatBits {
   /** Zero or denormal. */
   isTiny(a: Lanes): Lanes {
     return equal(and(this.top(a), this.layout.infinity), 0);
+  }
+
+  protected isFinite(a: Lanes): Lanes {
+    return lessS(this.top(this.abs(a)), this.layout.infinity);
+  }
+
+  /** `frexp` by moving fields, which is right wherever `usual` is: for zeros and normal numbers. */
+  protected fieldsOf(a: Lanes): { significand: Lanes; exponent: Lanes; usual: Lanes } {
+    const { infinity, one, quiet } = this.layout;
+    const half = one - 2 * quiet;
+    const top = this.top(a);
+    const isZero = this.isZero(a);
+    const exponent = sar(sub(and(top, infinity), half), Math.log2(2 * quiet));
+    return {
+      significand: this.withTop(a, select(isZero, top, select(infinity, half, top))),
+      exponent: select(isZero, 0, exponent),
+      usual: or(isZero, and(this.isFinite(a), not(this.isTiny(a)))),
+    };
   }
 
   private flush(a: Lanes): Lanes {

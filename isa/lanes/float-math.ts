@@ -70,10 +70,14 @@ export class FloatMath extends FloatBits {
   readonly ceil = this.operation('ceil', 1, Math.ceil);
   readonly trunc = this.operation('trunc', 1, Math.trunc);
   readonly nearest = this.operation('nearest', 1, roundToEven);
-  readonly fract = this.operation('fract', 1, (a, _b, _c, rounding) => {
+  private readonly anyFract = this.operation('fract', 1, (a, _b, _c, rounding) => {
     const rest = this.sum(a, -Math.floor(a), rounding);
     return Math.min(rest, LARGEST_BELOW_ONE[this.format]);
   });
+  readonly fract = (a: Lanes): Lanes => {
+    const quick = this.min(this.sub(a, this.floor(a)), this.largestBelowOne);
+    return shortcut(this.anyFract(a), quick, this.isFinite(a));
+  };
 
   readonly rcp = this.operation('rcp', 1, (a) => 1 / a);
   readonly sqrt = this.operation('sqrt', 1, Math.sqrt);
@@ -83,10 +87,19 @@ export class FloatMath extends FloatBits {
   readonly sin = this.operation('sin', 1, sineOfTurns);
   readonly cos = this.operation('cos', 1, cosineOfTurns);
 
-  readonly frexpMantissa = this.operation('frexpMantissa', 1, (a, _b, _c, rounding) =>
+  private readonly anyMantissa = this.operation('frexpMantissa', 1, (a, _b, _c, rounding) =>
     scale64(a, -frexpExponent(a), rounding),
   );
-  readonly frexpExponent = numeric('frexpExponent', [this.format], 'i32', frexpExponent);
+  private readonly anyExponent = numeric('frexpExponent', [this.format], 'i32', frexpExponent);
+  readonly frexpMantissa = (a: Lanes): Lanes => {
+    const { significand, usual } = this.fieldsOf(a);
+    return shortcut(this.anyMantissa(a), significand, usual);
+  };
+  readonly frexpExponent = (a: Lanes): Lanes => {
+    const { exponent, usual } = this.fieldsOf(a);
+    return shortcut(this.anyExponent(a), exponent, usual);
+  };
+
   private readonly scale = numeric(
     `ldexp.${this.format}`,
     [this.format, 'i32'],

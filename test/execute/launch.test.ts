@@ -112,6 +112,30 @@ describe.each(BACK_ENDS)('addressing (%s)', (backEnd) => {
     expect([...buffers.data.slice(0, 4)]).toEqual([0, 4, 8, 4]);
   });
 
+  it("counts a raw buffer's offset against its records, but not its scalar offset", () => {
+    const load = 'buffer_load_dword v2, v1, s[8:11], m0 offen offset:4';
+    expect(throughResource(0, 20, load).v[2].slice(0, 4)).toEqual([4, 5, 6, 7]);
+    expect(throughResource(0, 16, load).v[2].slice(0, 4)).toEqual([4, 5, 6, 0]);
+  });
+
+  it.each([
+    ['keeps', 0x3f0, 2],
+    ['flushes', 0x3c0, 0],
+  ])('adds floats in LDS in a mode that %s denormals', (_, mode, tinySum) => {
+    const { v } = runAssembly(
+      `s_setreg_imm32_b32 hwreg(HW_REG_MODE), ${mode}
+      v_lshlrev_b32 v1, 2, v0
+      v_mov_b32 v2, 1
+      v_writelane_b32 v2, -1, 1
+      v_writelane_b32 v2, 4.0, 2
+      ds_add_f32 v1, v2
+      ds_add_f32 v1, v2
+      ds_read_b32 v3, v1`,
+      { block: 3, lds: 12, backEnd },
+    );
+    expect(v[3].slice(0, 3)).toEqual([tinySum, 0x7fc00000, 0x41000000]);
+  });
+
   it("indexes a structured buffer's records", () => {
     const { v } = throughResource(
       8 << 16,

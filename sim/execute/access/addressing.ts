@@ -26,6 +26,11 @@ export const SCRATCH_RESOURCE = [
   ADD_LANE | INDEX_STRIDE_64 | ELEMENT_SIZE_4,
 ] as const;
 
+/** Whether a resource with these words has no stride, no swizzle and no lane number added. */
+export function isRawResource(second: number, flags: number): boolean {
+  return second >>> 16 === 0 && (flags & ADD_LANE) === 0;
+}
+
 /** The offsets of an LDS access's parts. */
 export function ldsOffsets({ modifiers }: Instruction, { offsetUnit }: AccessMeaning): number[] {
   return offsetUnit

@@ -1,5 +1,6 @@
 // The usual load or store, whose lanes all go to one buffer, to LDS or to scratch.
 import { lowestOneOfPair } from '../../../isa/bits.ts';
+import { denormalBits } from '../../../isa/mode.ts';
 import type { AccessMeaning } from '../../../isa/table/meaning.ts';
 import { LANES } from '../../../isa/targets.ts';
 import {
@@ -24,9 +25,11 @@ import {
 import type { Tier } from '../simd/back-end.ts';
 import type { PreparedStep } from '../step.ts';
 import type { WaveState } from '../wave.ts';
-import { ldsOffsets, SCRATCH_RESOURCE } from './addressing.ts';
+import { isRawResource, ldsOffsets, SCRATCH_RESOURCE } from './addressing.ts';
 import { ldsLimit, SCRATCH_STRIDE, scratchOf } from './places.ts';
 import { partsOf } from './transfer.ts';
+
+const F32_DENORMALS = denormalBits('f32');
 
 /** A kernel for one way of addressing, and this instruction's record for it. */
 interface Variant {
@@ -99,13 +102,11 @@ export class FastAccess {
     const { instruction } = this.step;
     const { format } = instruction.row;
     if ((effects.execLow | effects.execHigh) === 0) return false;
+    if (this.meaning.operation === 'fadd' && (wave.mode & F32_DENORMALS) !== F32_DENORMALS)
+      return false;
     if (format === 'DS') return this.inLds(wave, ldsLimit(instruction, wave));
     const base = wave.base + this.base;
-    if (format === 'MUBUF') {
-      const isScratch =
-        words[base + 1] === SCRATCH_RESOURCE[1] && words[base + 3] === SCRATCH_RESOURCE[3];
-      return isScratch && this.inScratch(wave, words[base] + read(words, wave, this.scalarOffset));
-    }
+    if (format === 'MUBUF') return this.inResource(wave, base);
     if (format === 'SCRATCH') {
       const start = this.base < 0 ? 0 : words[base];
       return (start & 3) === 0 && this.inScratch(wave, start * LANES);
@@ -118,6 +119,18 @@ export class FastAccess {
     return this.inBuffer(wave, high, 0);
   }
 
+  /** Of buffer resources, it takes the scratch one, and those that are a plain run of bytes. */
+  private inResource(wave: WaveState, resource: number): boolean {
+    const { words } = this.machine.memory;
+    const [low, second, flags] = [words[resource], words[resource + 1], words[resource + 3]];
+    const offset = read(words, wave, this.scalarOffset);
+    if (second === SCRATCH_RESOURCE[1] && flags === SCRATCH_RESOURCE[3])
+      return this.inScratch(wave, low + offset);
+    const start = (low >>> 0) + (offset >>> 0);
+    if (!isRawResource(second, flags) || start >= 2 ** 32) return false;
+    return this.inBuffer(wave, second, start, start + (words[resource + 2] >>> 0));
+  }
+
   private inLds(wave: WaveState, limit: number): boolean {
     const { partStride } = this;
     const lowest = Math.max(0, -partStride);
@@ -127,7 +140,7 @@ export class FastAccess {
     return true;
   }
 
-  private inBuffer(wave: WaveState, high: number, low: number): boolean {
+  private inBuffer(wave: WaveState, high: number, low: number, limit = 2 ** 32): boolean {
     const window = high - FIRST_WINDOW;
     if (window < 0 || window >= WINDOW_COUNT) return false;
     const { words } = this.machine.memory;
@@ -139,7 +152,7 @@ export class FastAccess {
       wave,
       low,
       Math.max(start, low + this.offset),
-      end - this.bytes,
+      Math.min(end, limit) - this.bytes,
       high,
       false,
     );

@@ -136,14 +136,23 @@ function moveWord(
   return (half ? i32.store16 : i32.store)(register, load(memory, memoryOffset), at);
 }
 
-/** The common 32-bit atomics: the new word in memory, from the old one and the data. */
-const UPDATES: Record<string, (old: Code, data: Code) => Code> = {
+/** Right only while the mode keeps denormals. */
+function addFloats(old: Code, data: Code): Code {
+  const sum = v128.extract(v128.op('f32Add', v128.splat(old), v128.splat(data)), 0);
+  const isInvalid = i32.lessU(i32.const(0x7f800000), i32.and(sum, i32.const(0x7fffffff)));
+  return i32.select(i32.const(0x7fc00000), sum, isInvalid);
+}
+
+/** The common 32-bit atomics: the new word, from the old one and the data's two registers. */
+const UPDATES: Record<string, (old: Code, data: Code, second: Code) => Code> = {
   swap: (_, data) => data,
-  add: i32.add,
-  sub: i32.sub,
-  and: i32.and,
-  or: i32.or,
-  xor: i32.xor,
+  cmpswap: (old, data, expected) => i32.select(data, old, i32.eq(old, expected)),
+  fadd: addFloats,
+  add: (old, data) => i32.add(old, data),
+  sub: (old, data) => i32.sub(old, data),
+  and: (old, data) => i32.and(old, data),
+  or: (old, data) => i32.or(old, data),
+  xor: (old, data) => i32.xor(old, data),
   smin: (old, data) => i32.select(old, data, i32.lessS(old, data)),
   smax: (old, data) => i32.select(data, old, i32.lessS(old, data)),
   umin: (old, data) => i32.select(old, data, i32.lessU(old, data)),
@@ -163,7 +172,7 @@ function updateLanes(frame: Frame, { operation = '' }: AccessMeaning, start: Cod
   const old = frame.locals.add(I32);
   return frame.eachLiveLane([
     old.set(i32.load(place)),
-    i32.store(place, UPDATES[operation](old.value, i32.load(data))),
+    i32.store(place, UPDATES[operation](old.value, i32.load(data), i32.load(data, REGISTER_BYTES))),
     i32.store(result, old.value),
   ]);
 }

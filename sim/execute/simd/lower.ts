@@ -32,12 +32,22 @@ function productHigh(sign: 'S' | 'U'): Lowering {
     shuffle(op(`productLow${sign}`, a, b), op(`productHigh${sign}`, a, b), [1, 3, 5, 7]);
 }
 
+/** Swaps neighbouring bits, then pairs, and so on up to the two halves. */
+function reverse(word: Vector): Vector {
+  return [0x55555555, 0x33333333, 0x0f0f0f0f, 0x00ff00ff, 0x0000ffff].reduce(
+    (bits, lower, step) =>
+      select(lower, shift('shr', bits, 1 << step), shift('shl', bits, 1 << step)),
+    word,
+  );
+}
+
 const INTEGER_LOWERINGS: Record<string, Lowering> = {
   ...Object.fromEntries(SAME_NAME.map((name) => [name, (...args: Vector[]) => op(name, ...args)])),
   shl: (a, b) => shift('shl', a, b),
   shr: (a, b) => shift('shr', a, b),
   sar: (a, b) => shift('sar', a, b),
   select,
+  reverse,
   mulHighS: productHigh('S'),
   mulHighU: productHigh('U'),
   popcount: (a) => op('addHalfPairs', op('addBytePairs', op('bytePopcount', a))),
