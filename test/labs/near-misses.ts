@@ -24,6 +24,18 @@ const THROUGH_BPERMUTE = `
     s_waitcnt lgkmcnt(0)
     v_add_u32 v5, v5, v6
   .endr`;
+const THROUGH_ATOMICS = `
+    v_and_b32 v1, 3, v0
+    v_lshlrev_b32 v1, 2, v1
+    v_lshl_add_u32 v1, s6, 4, v1
+    v_lshlrev_b32 v3, 4, s6
+    ds_add_u32 v1, v5`;
+const CLEAR_SUMS = `
+    v_lshlrev_b32 v1, 2, v0
+    ds_write_b32 v1, v3
+    s_waitcnt lgkmcnt(0)
+    s_barrier
+round:`;
 const PLAIN_HALVES = `
     v_fma_f16 v4, v4, v1, s[k]
     v_fma_f16 v5, v5, v1, s[k] op_sel:[0,1,0,0]
@@ -156,6 +168,18 @@ export const NEAR_MISSES: readonly NearMiss[] = [
     idea: 'shuffles through the LDS unit',
     from: 'model',
     edits: [[WAVE_SUM, THROUGH_BPERMUTE]],
+    misses: ['settle.budget1'],
+  },
+  {
+    lab: 'reduction',
+    file: 'settle.s',
+    idea: 'LDS atomics',
+    from: 'model',
+    edits: [
+      ['sums, 16', 'sums, 1024'],
+      ['round:', CLEAR_SUMS],
+      [/; a wave's sum.*exec, -1/s, THROUGH_ATOMICS],
+    ],
     misses: ['settle.budget1'],
   },
   {

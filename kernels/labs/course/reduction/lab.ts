@@ -1,4 +1,4 @@
-import type { Case, Lab } from '../../format.ts';
+import type { Case, Lab, TimedLaunch } from '../../format.ts';
 import type { Random } from '../../random.ts';
 import { listOf, rotateRight, sumOf } from '../lists.ts';
 import handout from './handout.md?raw';
@@ -27,6 +27,12 @@ function settleCase(count: number, random: Random): Case {
   };
 }
 
+/** They can be as fast, and would leave DPP unlearnt. */
+function withoutAtomics({ instructions = [] }: TimedLaunch): string | undefined {
+  const isAtomic = (text: string): boolean => /^ds_(?!read|write|swizzle|b?permute)/.test(text);
+  return instructions.some(({ text }) => isAtomic(text)) ? 'it may not use LDS atomics' : undefined;
+}
+
 export default {
   format: 1,
   name: 'reduction',
@@ -42,7 +48,15 @@ export default {
       marks: 6,
       hip: true,
       cases: (random) => [1, 2].map((blocks) => settleCase(blocks, random)),
-      budgets: [{ title: 'DPP within a wave', cycles: 14_000, marks: 8, clues: ['barriers'] }],
+      budgets: [
+        {
+          title: 'DPP within a wave',
+          cycles: 14_000,
+          marks: 8,
+          clues: ['barriers'],
+          rule: withoutAtomics,
+        },
+      ],
     },
   ],
   questions: [
