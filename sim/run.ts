@@ -230,11 +230,3 @@ export class JobRun {
     };
   }
 }
-
-const INSTRUCTIONS_AT_ONCE = 2 ** 24;
-
-export function runJob(job: Job, options: RunOptions = {}): RunResult {
-  const run = new JobRun(job, options);
-  while (!run.advance(INSTRUCTIONS_AT_ONCE));
-  return run.result();
-}

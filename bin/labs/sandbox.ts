@@ -1,7 +1,8 @@
 // A student's module in an empty JavaScript context. Only text and numbers cross its border.
-import { createContext, runInContext, Script, SourceTextModule } from 'node:vm';
+import { createContext, runInContext, SourceTextModule } from 'node:vm';
 import { InputError } from '../../isa/errors.ts';
 import type { ReadyWave, Scheduler } from '../../sim/timing/options.ts';
+import { lineOf, withLine } from '../run/module-errors.ts';
 import { NOT_A_SCHEDULER } from '../run/scheduler.ts';
 
 /** The rest would take memory that the heap's limit misses, or make a mark depend on chance. */
@@ -48,19 +49,8 @@ const PREPARE = `
   }`;
 
 function failure(error: unknown, file: string): InputError {
-  const { message, stack } = Object(error);
-  const line = Number(String(stack).split(`${file}:`)[1]?.match(/^\d+/)?.[0]) || undefined;
-  return new InputError({ file, line, message: String(message ?? error) });
-}
-
-/** Node gives the line of a syntax error in a script, but not in a module. This runs nothing. */
-function withLine(error: unknown, source: string, filename: string): unknown {
-  try {
-    new Script(source.replace(/\bexport[ \t]+default\b/, '0,'), { filename });
-  } catch (located) {
-    if (Object(located).message === Object(error).message) return located;
-  }
-  return error;
+  const message = String(Object(error).message ?? error);
+  return new InputError({ file, line: lineOf(error, file), message });
 }
 
 export interface Sandboxed {

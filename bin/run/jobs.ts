@@ -68,12 +68,21 @@ export function checkFlagsApply(subjects: readonly Subject[], flags: JobFlags): 
   const idle = (applies: boolean, given: readonly string[], purpose: string): string[] =>
     applies ? [] : given.map((flag) => `${flag} is for ${purpose}, not a ${subjects[0].kind}`);
   const replaceable = kinds.has('sample') || kinds.has('launch file');
+  const launchFlags = givenFlags(LAUNCH_OPTIONS, flags).filter(
+    (flag) => flag !== '--kernel' || !flags.code,
+  );
   const messages = [
     ...idle(kinds.has('sample'), givenFlags(SAMPLE_OPTIONS, flags), 'a sample'),
-    ...idle(kinds.has('code file'), givenFlags(LAUNCH_OPTIONS, flags), 'a code file'),
+    ...idle(kinds.has('code file'), launchFlags, 'a code file'),
     ...idle(replaceable, flags.code ? ['--code'] : [], 'a sample or a launch file'),
   ];
   if (messages.length > 0) throw new InputError(messages.map((message) => ({ message })));
+}
+
+/** A job with the code of `--code`, and the kernel of it that `--kernel` names, if any. */
+function withCode(job: Omit<Job, 'program'>, program: Program, kernel: string | undefined): Job {
+  const launches = job.launches.map((launch) => ({ ...launch, kernel: kernel ?? launch.kernel }));
+  return { ...job, name: `${job.name} with ${program.name}`, program, launches };
 }
 
 async function sampleJob(
@@ -95,7 +104,7 @@ async function sampleJob(
   const program = await loadCode(code, settings, terminal);
   const own = Object.entries(defines).filter(([name]) => Object.hasOwn(sample.constants, name));
   const job = sample.job({ size, seed, defines: numericDefines(Object.fromEntries(own)) });
-  return { ...job, name: `${sample.name} with ${program.name}`, program };
+  return withCode({ ...job, name: sample.name }, program, flags.kernel);
 }
 
 async function plannedCode(
@@ -143,5 +152,5 @@ export async function jobOf(
     return { ...plan, name: input.name, program: await plannedCode(plan, path, merged, terminal) };
   }
   const program = await loadCode(flags.code, merged, terminal);
-  return { ...plan, name: `${input.name} with ${program.name}`, program };
+  return withCode({ ...plan, name: input.name }, program, flags.kernel);
 }

@@ -2,8 +2,10 @@
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { didYouMean, InputError } from '../../isa/errors.ts';
+import { decodeText } from '../../isa/syntax/text.ts';
 import { SCHEDULER_NAMES, type Scheduler, type SchedulerName } from '../../sim/timing/options.ts';
 import { isFile, readBytes } from '../frame/files.ts';
+import { lineOf, withLine } from './module-errors.ts';
 
 export const NOT_A_SCHEDULER = {
   message: "a scheduler's default export must be a function",
@@ -12,13 +14,14 @@ export const NOT_A_SCHEDULER = {
 
 /** Runs a module, with the user's rights. `what` names it in errors. */
 export async function importDefault(path: string, what: string): Promise<unknown> {
-  // Gives the usual message for a file that cannot be read.
-  readBytes(path);
+  const source = decodeText(readBytes(path));
+  const url = pathToFileURL(resolve(path)).href;
   try {
-    return (await import(pathToFileURL(resolve(path)).href)).default;
+    return (await import(url)).default;
   } catch (error) {
+    const line = lineOf(withLine(error, source, url), url);
     const hint = path.endsWith('.mjs') ? undefined : 'an ES module is best named .mjs';
-    throw new InputError({ file: path, message: `cannot load the ${what}: ${error}`, hint });
+    throw new InputError({ file: path, line, message: `cannot load the ${what}: ${error}`, hint });
   }
 }
 

@@ -160,7 +160,3 @@ export function bottleneckOf(timing: LaunchTiming, device: Device): Bottleneck {
   if (utilisation >= 0.5) return { bound, ...facts, reason: `${name} ${load}` };
   return { bound: 'latency', ...facts, reason: `waves mostly wait: even ${name} only ${load}` };
 }
-
-export function boundOf(timing: LaunchTiming, device: Device): Bound {
-  return bottleneckOf(timing, device).bound;
-}

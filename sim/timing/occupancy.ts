@@ -79,7 +79,7 @@ function fullestSimd(groups: number, needs: GroupNeeds): number {
 }
 
 const counted = (count: number, noun: string): string =>
-  `${count} ${noun}${count === 1 ? '' : 's'}`;
+  `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`;
 
 function nextStep(device: Device, needs: GroupNeeds, groups: number): NextStep | undefined {
   const waves = fullestSimd(groups, needs);

@@ -4,8 +4,9 @@ import { describe, expect, test } from 'vitest';
 import * as library from '../../bin/library/published.ts';
 import { findSample } from '../../kernels/samples/index.ts';
 import { bundleOptions } from '../../scripts/bundle.mjs';
-import { JobRun, runJob } from '../../sim/run.ts';
+import { JobRun } from '../../sim/run.ts';
 import { wave64 } from '../support/cli.ts';
+import { runJob } from '../support/gpu.ts';
 
 const { run, trace, InputError } = library;
 const HAXPY = readFileSync('test/fixtures/corpus/haxpy/gfx906.hsaco');

@@ -21,6 +21,14 @@ describe('the built program', () => {
     expect(JSON.parse(stdout).schema).toBe(1);
   });
 
+  test.each([
+    ['export default (ready) =>\n  ready[0]];', /mine.mjs:2: error: .*SyntaxError/],
+    ['\n\nexport default missing;', /mine.mjs:3: error: .*missing is not defined/],
+  ])('names the line at which the scheduler %j fails to load', (source, message) => {
+    const path = folderWith({ 'mine.mjs': source })('mine.mjs');
+    expect(run(['run', 'half-scale', '--scheduler', path]).stderr).toMatch(message);
+  });
+
   test('a reader that leaves early ends it quietly', async () => {
     const child = spawn(process.execPath, [PROGRAM, ...LONG_JSON]);
     child.stdout.destroy();

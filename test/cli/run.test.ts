@@ -234,3 +234,35 @@ test('a launch that is cut short claims no mean occupancy', async () => {
   expect(occupancy.wavesPerSimd).toBe(10);
   expect(occupancy).not.toHaveProperty('achievedWavesPerSimd');
 });
+
+test('--kernel picks one of the kernels in --code for a launch file', async () => {
+  const kernel = (name, value) => `.text
+    .globl ${name}
+    .p2align 8
+    .type ${name},@function
+    ${name}:
+      s_load_dwordx2 s[4:5], s[0:1], 0
+      v_mov_b32 v1, ${value}
+      s_waitcnt lgkmcnt(0)
+      global_store_dword v0, v1, s[4:5]
+      s_endpgm
+    .rodata
+    .p2align 6
+    .amdhsa_kernel ${name}
+      .amdhsa_user_sgpr_kernarg_segment_ptr 1
+      .amdhsa_next_free_vgpr 2
+      .amdhsa_next_free_sgpr 6
+    .end_amdhsa_kernel
+  `;
+  const launch = { grid: 1, block: 1, args: ['y'] };
+  const at = folderWith({
+    'two.s': kernel('three', 3) + kernel('seven', 7),
+    'launch.json': JSON.stringify({
+      buffers: { y: { type: 'i32', count: 1 } },
+      launches: [launch],
+    }),
+  });
+  const flags = ['--code', at('two.s'), '--kernel', 'seven', '--json'];
+  const { stdout } = await wave64(['run', at('launch.json'), ...flags]);
+  expect(JSON.parse(stdout).buffers[0].first).toEqual(['7']);
+});

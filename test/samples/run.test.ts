@@ -5,8 +5,8 @@ import { findSample, findSampleGroup, SAMPLES } from '../../kernels/samples/inde
 import { KernelChecker } from '../../sim/check/checker.ts';
 import { Fp16Checker } from '../../sim/check/fp16.ts';
 import { readerOf } from '../../sim/data/elements.ts';
-import { runJob } from '../../sim/run.ts';
 import { secondsOf, sumTimings } from '../../sim/timing/launch-timing.ts';
+import { runJob } from '../support/gpu.ts';
 
 /** Short enough that one step more or less would change the result. */
 const SHORT = { DEPTH: 11, PASSES: 2, HOPS: 3, LAUNCHES: 2 };

@@ -1,5 +1,6 @@
 import { loadProgram } from '../../isa/load.ts';
 import { Gpu } from '../../sim/gpu.ts';
+import { JobRun } from '../../sim/run.ts';
 import { defaultDevice } from '../../sim/timing/devices.ts';
 
 export const BACK_ENDS = ['plain', 'simd'];
@@ -64,4 +65,10 @@ export function faultOf(source, options) {
     throw error;
   }
   throw new Error('the kernel did not fault');
+}
+
+export function runJob(job, options = {}) {
+  const run = new JobRun(job, options);
+  while (!run.advance(Infinity));
+  return run.result();
 }

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { COUNTERS, countersOf } from '../../sim/timing/counters.ts';
 import { findDevice, withOverrides } from '../../sim/timing/devices.ts';
-import { achievedWavesPerSimd, boundOf, sumTimings } from '../../sim/timing/launch-timing.ts';
+import { achievedWavesPerSimd, bottleneckOf, sumTimings } from '../../sim/timing/launch-timing.ts';
 import { occupancy } from '../../sim/timing/occupancy.ts';
 import { LOAD_POINTER, repeat, simulate } from './support.ts';
 
@@ -175,6 +175,6 @@ describe('the bound', () => {
     ['latency', `${OWN}\n${repeat(30, HOP)}`, {}],
   ])('can be %s', (bound, source, settings) => {
     const { timing, device } = simulate(source, { block: 256, traced: false, ...settings });
-    expect(boundOf(timing, device)).toBe(bound);
+    expect(bottleneckOf(timing, device).bound).toBe(bound);
   });
 });
