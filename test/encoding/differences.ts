@@ -38,6 +38,7 @@ const FLOAT_TO_SETREG = /^s_setreg_imm32_b32.*, -?\d+[.e][\de-]*$/;
 const WRONGLY_REFUSED = [
   // With `vcc` left out, the first operand cannot have a modifier.
   /^v_cmp\w+ +(-?\||neg|abs|sext)/,
+  /^v_\w+_co_u32 +v\d+, sext/,
   // `scc` is taken for a modifier of later GPUs.
   /^buffer_.*, scc\b/,
   // An inline constant is not seen to be one.
