@@ -51,25 +51,31 @@ function geometricMean(numbers: readonly number[]): number {
   return Math.exp(numbers.reduce((sum, number) => sum + Math.log(number), 0) / numbers.length);
 }
 
-function report(): void {
+/** A shared machine's speed drifts, so the unit is measured again before each run. */
+function inUnits(name: string, mode: Mode): Measurement & { units: number } {
   const unit = processorNanoseconds(addLanes) / ADDS;
-  console.log(`The unit, one 64-lane add in plain JavaScript, is ${unit.toFixed(0)} ns.`);
-  console.log('Units for each wave-instruction, and in brackets peak MB beyond the buffers:\n');
+  const measurement = inChild(name, mode);
+  return { ...measurement, units: measurement.nanoseconds / unit };
+}
+
+function report(): void {
+  console.log('Units for each wave-instruction, and in brackets peak MB beyond the buffers.');
+  console.log('The unit is one 64-lane add in plain JavaScript.\n');
   printRow(['Kernel', ...modes]);
   printRow(['---', ...modes.map(() => '---')]);
   const rows = names.map((name) => {
-    const row = modes.map((mode) => inChild(name, mode));
+    const row = modes.map((mode) => inUnits(name, mode));
     checkAgreement(name, row);
     printRow([
       name,
-      ...row.map(
-        (one) => `${(one.nanoseconds / unit).toFixed(2)} (${one.extraMegabytes.toFixed(0)})`,
-      ),
+      ...row.map((one) => `${one.units.toFixed(2)} (${one.extraMegabytes.toFixed(0)})`),
     ]);
     return row;
   });
-  const means = modes.map((_, column) => geometricMean(rows.map((row) => row[column].nanoseconds)));
-  printRow(['geometric mean', ...means.map((mean) => (mean / unit).toFixed(2))]);
+  const meansOf = (key: 'units' | 'nanoseconds'): number[] =>
+    modes.map((_, column) => geometricMean(rows.map((row) => row[column][key])));
+  const means = meansOf('nanoseconds');
+  printRow(['geometric mean', ...meansOf('units').map((mean) => mean.toFixed(2))]);
   printRow([
     'million wave-instructions a second',
     ...means.map((mean) => (1000 / mean).toFixed(2)),
