@@ -39,7 +39,6 @@ export const nodeOptions = {
   ...bundleOptions,
   platform: 'node',
   mainFields: ['module', 'main'],
-  external: ['pino'],
   plugins: [findCommands],
   banner: {
     js: `import { createRequire as requireFrom } from 'node:module';
