@@ -8,6 +8,7 @@ import { toProgram } from '../../isa/object/to-program.ts';
 import { decodeText } from '../../isa/syntax/text.ts';
 import { numericDefines } from '../../sim/launch/defines.ts';
 import { isSourceFile } from '../compiler/index.ts';
+import { checkOutputPaths } from '../export/output-files.ts';
 import { CODE_OPTIONS, include, parseDefines } from '../frame/code.ts';
 import { writeAtomically } from '../frame/files.ts';
 import { TARGET_OPTION } from '../frame/options.ts';
@@ -66,7 +67,10 @@ export default defineCommand({
       const object = assemble(text, options);
       for (const warning of object.warnings ?? []) terminal.tell('warning', warning);
       if (flags.output === undefined) terminal.print(summary(object));
-      else writeAtomically(flags.output, writeCodeObject(object));
+      else {
+        checkOutputPaths([['output', flags.output]]);
+        writeAtomically(flags.output, writeCodeObject(object));
+      }
     }
     if (flags.hex) {
       terminal.print(

@@ -1,9 +1,9 @@
 import { EXPORT_OPTIONS } from '../export/options.ts';
 import { openOutputs } from '../export/output-files.ts';
 import { LISTING_OPTION, OUTPUT_OPTIONS } from '../run/options.ts';
-import { runComparison } from '../sweep/comparing.ts';
+import { prepareVariants, runComparison } from '../sweep/comparing.ts';
 import { JOBS_OPTION } from '../sweep/pool.ts';
-import { namedFiles, VARYING_OPTIONS } from '../sweep/recipes.ts';
+import { VARYING_OPTIONS } from '../sweep/recipes.ts';
 import { viewComparison } from '../view/comparison.ts';
 import { tellFailures } from '../view/findings.ts';
 import { defineCommand, EXIT_FAILED, EXIT_OK } from './command.ts';
@@ -38,19 +38,15 @@ export default defineCommand({
     ['wave64 compare launch.json --code kernel.hip -O 0,2', 'Two builds of one source'],
   ],
   async run({ words, flags, terminal }) {
-    const page = openOutputs(['html'], flags, namedFiles(words, flags)).get('html');
+    const variants = await prepareVariants(words, flags, terminal);
+    const page = openOutputs(['html'], flags).get('html');
     try {
       const wants = {
         jobs: flags.jobs,
         explanation: !flags['no-explain'],
         recordings: page !== undefined,
       };
-      const { comparison, prepared, recordings } = await runComparison(
-        words,
-        flags,
-        wants,
-        terminal,
-      );
+      const { comparison, recordings } = await runComparison(variants, wants, terminal);
       const reports = comparison.variants.map(({ report }) => report);
       const warnings = new Map(
         reports.flatMap((report) => report.warnings).map((each) => [JSON.stringify(each), each]),
@@ -64,7 +60,7 @@ export default defineCommand({
       if (flags.json) terminal.json(comparison);
       else terminal.print(viewComparison(comparison, flags, terminal));
       for (const [at, report] of reports.entries())
-        tellFailures(report, prepared[at].job.program, terminal);
+        tellFailures(report, variants.prepared[at].job.program, terminal);
       return reports.every(({ ok }) => ok) ? EXIT_OK : EXIT_FAILED;
     } finally {
       page?.discard();

@@ -9,7 +9,7 @@ import { Journal } from '../sweep/journal.ts';
 import { checkOutputs, formatOf, writeOutputs } from '../sweep/outputs.ts';
 import { planSweep } from '../sweep/plan.ts';
 import { JOBS_OPTION, Pool, threadsFor } from '../sweep/pool.ts';
-import { namedFiles, VARYING_OPTIONS } from '../sweep/recipes.ts';
+import { VARYING_OPTIONS } from '../sweep/recipes.ts';
 import { Runner } from '../sweep/runner.ts';
 import { slurmScript } from '../sweep/slurm.ts';
 import { parseShard, runSweep } from '../sweep/sweeping.ts';
@@ -123,13 +123,16 @@ export default defineCommand({
   ],
   async run({ words, flags, terminal }) {
     checkFlags(flags);
-    checkOutputs(flags.out, flags.plot, namedFiles(words, flags));
-    if (flags.merge)
-      return await present(await mergeFiles(words, flags, terminal), flags, terminal);
+    if (flags.merge) {
+      const merged = await mergeFiles(words, flags, terminal);
+      checkOutputs(flags.out, flags.plot);
+      return await present(merged, flags, terminal);
+    }
 
     const shard = parseShard(flags.shard);
     const runner = new Runner(terminal.streams);
     const plan = await planSweep(words, flags, runner);
+    checkOutputs(flags.out, flags.plot);
     const threads = threadsFor(flags.jobs, plan.jobBytes);
     if (flags.slurm !== undefined) {
       if (runner.inputs.has('-'))

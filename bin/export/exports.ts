@@ -45,13 +45,12 @@ export class Exports {
     private readonly flags: Flags,
     job: Job,
     device: Device,
-    inputs: readonly string[],
   ) {
     const { launch, cu, wave, from, to, chart } = flags;
     const filter = { cu, wave, from, to };
     checkFlags(flags);
     checkFilter({ ...filter, launch }, job, device);
-    this.files = openOutputs(FILE_FLAGS, flags, inputs);
+    this.files = openOutputs(FILE_FLAGS, flags);
     const isKept = this.files.has('html') || this.files.has('save-trace');
     if (isKept || chart) {
       const kept = isKept || wave !== undefined ? filter : { ...filter, cu: cu ?? 0 };

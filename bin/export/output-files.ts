@@ -2,14 +2,22 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError } from '../../isa/errors.ts';
-import { isFile, OutputFile } from '../frame/files.ts';
+import { filesRead, isFile, OutputFile } from '../frame/files.ts';
 
 function identityOf(path: string): string {
   return isFile(path) ? realpathSync(path) : resolve(path);
 }
 
-function checkPaths(given: readonly [string, string][], inputs: readonly string[]): void {
-  const taken = new Map(inputs.filter(isFile).map((path) => [identityOf(path), 'an input']));
+/**
+ * Each of `given` is a flag and its file. None may be another's file, one that has been read, or
+ * one of `unread`, the inputs still to come.
+ */
+export function checkOutputPaths(
+  given: readonly [string, string][],
+  unread: readonly string[] = [],
+): void {
+  const inputs = [...filesRead, ...unread].filter(isFile);
+  const taken = new Map(inputs.map((path) => [identityOf(path), 'an input']));
   for (const [flag, path] of given) {
     if (path === '' || path === '-') throw new InputError(`--${flag} needs the name of a file`);
     const other = taken.get(identityOf(path));
@@ -18,16 +26,16 @@ function checkPaths(given: readonly [string, string][], inputs: readonly string[
   }
 }
 
-/** Opens all of them or none. None may be another's file, or one of `inputs`. */
+/** Checks them all, then opens all or none. */
 export function openOutputs<Flag extends string>(
   names: readonly Flag[],
   flags: { readonly [Name in NoInfer<Flag>]?: string },
-  inputs: readonly string[],
+  unread: readonly string[] = [],
 ): Map<Flag, OutputFile> {
   const given = names.flatMap((flag): [Flag, string][] =>
     flags[flag] === undefined ? [] : [[flag, flags[flag]]],
   );
-  checkPaths(given, inputs);
+  checkOutputPaths(given, unread);
   const files = new Map<Flag, OutputFile>();
   try {
     for (const [flag, path] of given) files.set(flag, new OutputFile(path));

@@ -42,12 +42,16 @@ export function withFile<T>(verb: 'read' | 'write', path: string, action: () => 
   }
 }
 
+/** The files that the running command has read, which no flag may name as an output. */
+export const filesRead = new Set<string>();
+
 export function readBytes(path: string): Uint8Array {
   return withFile('read', path, () => {
     const status = statSync(path);
     if (status.size > LARGEST_WHOLE_FILE) {
       throw new InputError(`cannot read ${path}: it is over ${LARGEST_WHOLE_FILE / 2 ** 20} MiB`);
     }
+    filesRead.add(path);
     return readFileSync(path);
   });
 }
@@ -98,6 +102,7 @@ export class OutputFile {
   private readonly temporary: string | undefined;
 
   constructor(readonly path: string) {
+    if (path.endsWith('/')) throw new InputError(`cannot write ${path}: ${CAUSES.EISDIR}`);
     discardOnExit();
     const existing = withFile('write', path, () => statSync(path, { throwIfNoEntry: false }));
     this.destination = existing?.isFile() ? realpathSync(path) : path;

@@ -1,6 +1,7 @@
 import { didYouMean, InputError } from '../../isa/errors.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { type Commands, EXIT_BAD_INPUT, EXIT_INTERNAL, EXIT_OK } from '../commands/command.ts';
+import { filesRead } from './files.ts';
 import { GLOBAL_OPTIONS } from './options.ts';
 import { parseCommandLine } from './parse.ts';
 import { type LogLevel, type Streams, Terminal } from './terminal.ts';
@@ -43,6 +44,7 @@ async function dispatch(argv: string[], commands: Commands, terminal: Terminal):
 /** Runs a command line, and gives its exit status. */
 export async function main(argv: string[], commands: Commands, streams: Streams): Promise<number> {
   const terminal = new Terminal(streams);
+  filesRead.clear();
   try {
     return await dispatch(argv, commands, terminal);
   } catch (error) {

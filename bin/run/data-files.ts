@@ -4,7 +4,7 @@ import { InputError } from '../../isa/errors.ts';
 import { type DataFile, fileInMemory } from '../../sim/data/file.ts';
 import { npyHeader } from '../../sim/data/npy.ts';
 import type { RunBuffer } from '../../sim/run.ts';
-import { withFile, writeAtomically } from '../frame/files.ts';
+import { filesRead, withFile, writeAtomically } from '../frame/files.ts';
 import type { Terminal } from '../frame/terminal.ts';
 
 const LONGEST_READ = 2 ** 30;
@@ -30,6 +30,7 @@ export async function openDataFile(path: string, terminal: Terminal): Promise<Da
     const { name, bytes } = await terminal.read(path);
     return fileInMemory(name, bytes);
   }
+  filesRead.add(path);
   return {
     name: path,
     size: status.size,

@@ -84,8 +84,7 @@ export async function runOne(
   let exports: Exports | undefined;
   if (trace && givenFlags(EXPORT_OPTIONS, trace).length > 0) {
     const { Exports } = await import('../export/exports.ts');
-    const inputs = [subject.kind === 'sample' ? [] : subject.path, flags.code ?? []].flat();
-    exports = new Exports({ ...flags, ...trace }, job, options.device, inputs);
+    exports = new Exports({ ...flags, ...trace }, job, options.device);
   }
   let outcome: Outcome;
   try {

@@ -5,25 +5,30 @@ import { explain } from '../../traces/explain/explain.ts';
 import type { Recording } from '../../traces/timeline/recording.ts';
 import type { Terminal } from '../frame/terminal.ts';
 import { Pool, threadsFor } from './pool.ts';
-import { recipesOf, type VaryingFlags, variationOf } from './recipes.ts';
+import { type Recipe, recipesOf, type VaryingFlags, variationOf } from './recipes.ts';
 import { bytesOf, type Prepared, Runner } from './runner.ts';
 
 /** More than this is a sweep. */
 const MOST_VARIANTS = 16;
 
-export interface Compared {
-  readonly comparison: Comparison;
+interface Variants {
+  readonly runner: Runner;
+  readonly recipes: readonly Recipe[];
   readonly prepared: readonly Prepared[];
+}
+
+interface Compared {
+  readonly comparison: Comparison;
   /** Empty unless they were asked for. */
   readonly recordings: readonly Recording[];
 }
 
-export async function runComparison(
+/** Reads every input, and runs nothing. */
+export async function prepareVariants(
   words: readonly string[],
   given: VaryingFlags,
-  wants: { readonly jobs?: number; readonly explanation: boolean; readonly recordings: boolean },
   terminal: Terminal,
-): Promise<Compared> {
+): Promise<Variants> {
   const runner = new Runner(terminal.streams);
   const { flags, axes } = variationOf(given);
   const recipes = recipesOf(await runner.findSubjects(words, flags, axes), flags, axes);
@@ -37,7 +42,14 @@ export async function runComparison(
   }
   const prepared: Prepared[] = [];
   for (const recipe of recipes) prepared.push(await runner.prepare(recipe));
+  return { runner, recipes, prepared };
+}
 
+export async function runComparison(
+  { runner, recipes, prepared }: Variants,
+  wants: { readonly jobs?: number; readonly explanation: boolean; readonly recordings: boolean },
+  terminal: Terminal,
+): Promise<Compared> {
   const threads = threadsFor(wants.jobs, Math.max(...prepared.map(({ job }) => bytesOf(job))));
   const pool = new Pool(runner, threads, terminal);
   try {
@@ -57,7 +69,7 @@ export async function runComparison(
           return pool.run({ kind: 'rerun', recipe: recipes[variant], change, usual }, usual);
         })
       : compareReports(reports);
-    return { comparison, prepared, recordings: trials.flatMap(({ recording }) => recording ?? []) };
+    return { comparison, recordings: trials.flatMap(({ recording }) => recording ?? []) };
   } finally {
     await pool.close();
   }

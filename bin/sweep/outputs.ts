@@ -17,18 +17,14 @@ const FORMATS: Readonly<Record<string, (sweep: Sweep, plot?: Plot) => Promise<st
 export const formatOf = (path: string): string => extname(path).toLowerCase();
 
 /** Refuses now, rather than after a long sweep, what could not be written. */
-export function checkOutputs(
-  paths: readonly string[],
-  plot: Plot | undefined,
-  inputs: readonly string[],
-): void {
+export function checkOutputs(paths: readonly string[], plot: Plot | undefined): void {
   for (const path of paths) {
     if (!FORMATS[formatOf(path)]) {
       throw new InputError(`--out takes a file that ends in .csv, .json or .svg, not ${path}`);
     }
     if (existsSync(path) && !isFile(path))
       throw new InputError(`cannot write ${path}: it is a folder`);
-    openOutputs(['out'], { out: path }, inputs).get('out')?.discard();
+    openOutputs(['out'], { out: path }).get('out')?.discard();
   }
   if (plot && !paths.some((path) => formatOf(path) === '.svg')) {
     throw new InputError('--plot needs a picture to draw in: add --out FILE.svg');

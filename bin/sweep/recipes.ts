@@ -1,5 +1,4 @@
 // From a command line whose flags hold lists and ranges to the runs that it stands for.
-import { join } from 'node:path';
 import { InputError } from '../../isa/errors.ts';
 import { MOST_POINTS } from '../../traces/sweep/result.ts';
 import type { Flags } from '../commands/command.ts';
@@ -154,13 +153,6 @@ export function variationOf(given: VaryingFlags): Variation {
   };
   const fixed = all.flatMap((axis) => (axis.settings.length === 1 ? axis.settings : []));
   return { flags: fixed.reduce((flags, { apply }) => apply(flags), bare), axes };
-}
-
-/** Whatever on the command line may be a file that is read. */
-export function namedFiles(words: readonly string[], flags: VaryingFlags): string[] {
-  const lists = [flags.code, flags.device, flags.scheduler].flatMap((list) => list ?? []);
-  const listed = lists.flatMap((list) => [list, ...list.split(',')]);
-  return [...words.flatMap((word) => [word, join(word, 'launch.json')]), ...listed];
 }
 
 export function isNumeric({ settings }: Axis): boolean {

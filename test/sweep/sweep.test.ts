@@ -115,10 +115,11 @@ describe('a sweep', () => {
   });
 
   it('refuses to overwrite its launch file', async () => {
-    const path = folderWith({ 'launch.json': '{}' });
+    const launches = [{ grid: 1, block: 64 }];
+    const path = folderWith({ 'launch.json': { code: 'a.s', launches }, 'a.s': 's_endpgm' });
     const { stderr } = await wave64(`sweep ${path()} --set cus=1,2 --out ${path('launch.json')}`);
     expect(stderr).toContain('same file as an input');
-    expect(readdirSync(path())).toEqual(['launch.json']);
+    expect(readdirSync(path())).toEqual(['a.s', 'launch.json']);
   });
 });
 
