@@ -97,16 +97,18 @@ export function viewSteps(
 ): string[] {
   const { steps, instructions } = wave;
   if (steps.length === 0) return [chalk.dim('  It issued nothing in that window.')];
+  const hasLines = steps.some(({ line }) => line > 0);
   const rows = steps.map((step) => {
     const waited = sumOf(step.stalls);
     const wait = waited > 0 ? `${waited} ${describeStalls(step.stalls, 0).split(' ')[0]}` : '';
     const exec = step.exec === ALL_LANES ? 'all' : step.exec.replace(/^0+(?=.)/, '');
     const time = timed ? [String(step.cycle), chalk.yellow(wait)] : [String(step.index)];
-    return [...time, String(step.line || step.pc.toString(16)), chalk.dim(exec), '|'];
+    const place = hasLines ? String(step.line || '') : step.pc.toString(16);
+    return [...time, place, chalk.dim(exec), '|'];
   });
   const head = [
     ...(timed ? ['cycle', 'after stall'] : ['step']),
-    steps[0].line ? 'line' : 'pc',
+    hasLines ? 'line' : 'pc',
     'EXEC',
     '|',
   ];

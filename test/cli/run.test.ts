@@ -266,3 +266,8 @@ test('--kernel picks one of the kernels in --code for a launch file', async () =
   const { stdout } = await wave64(['run', at('launch.json'), ...flags]);
   expect(JSON.parse(stdout).buffers[0].first).toEqual(['7']);
 });
+
+test('a step that has no line does not show its address as one', async () => {
+  const { stdout } = await wave64('trace - --wave 0 --functional', { input: 's_nop 0\ns_nop 0' });
+  expect(stdout).toMatch(/^ +1 +2 +all +s_nop 0\n +2 +all +s_endpgm$/m);
+});
