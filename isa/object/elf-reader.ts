@@ -96,13 +96,15 @@ class ObjectReader {
   }
 
   /** Gives each word of code the source line that the DWARF line table has for it. */
-  addSourceLines(): void {
+  addSourceLines(symbols: readonly ObjectSymbol[]): void {
     const table = this.debugSection('.debug_line');
     if (!table) return;
     const strings = {
       line: this.debugSection('.debug_line_str'),
       shared: this.debugSection('.debug_str'),
     };
+    const functions = symbols.filter(({ kind }) => kind === 'function');
+    const entries = new Set(functions.map(({ section, value }) => `${section}:${value}`));
     let budget = this.sections.reduce((words, { bytes }) => words + bytes.length / 4, 0);
     for (const { start, end, source } of readLineTable(table, strings)) {
       const index = this.linked ? this.sectionAt(start) : Math.floor(start / SECTION_STRIDE) - 1;
@@ -111,8 +113,11 @@ class ObjectReader {
       const base = section.address ?? (index + 1) * SECTION_STRIDE;
       const origin = { source };
       const limit = Math.min(end - base, section.size);
-      for (let offset = start - base; offset < limit && budget-- > 0; offset += 4)
+      for (let offset = start - base; offset < limit && budget-- > 0; offset += 4) {
         section.origins.set(offset, origin);
+        // A function's last row runs on over any functions after it that have no lines.
+        if (entries.has(`${index}:${offset + 4}`)) break;
+      }
     }
   }
 
@@ -233,7 +238,7 @@ export function readCodeObject(elf: ElfFile, preferred: Target | undefined): Cod
   const reader = new ObjectReader(elf);
   const symbols = reader.symbols();
   const relocations = reader.relocations();
-  reader.addSourceLines();
+  reader.addSourceLines(symbols);
   const { sections } = reader;
   return {
     name: elf.reader.file,

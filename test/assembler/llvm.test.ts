@@ -71,3 +71,31 @@ withTools(
     expect(listing('ours.o')).toBe(listing('llvm.o'));
   });
 });
+
+const KERNEL_AND_LIBRARY = `
+  .file 1 "k.hip"
+  .type own,@function
+own:
+  .loc 1 7
+  s_nop 0
+  s_endpgm
+  .size own, .-own
+  .type library,@function
+library:
+  s_setpc_b64 s[30:31]
+  .size library, .-library
+`;
+const sourceLinesOf = ({ origins }) => [0, 4, 8].map((at) => origins.get(at)?.source?.line);
+
+it('gives no source line to a function that has none', () => {
+  expect(sourceLinesOf(load(KERNEL_AND_LIBRARY))).toEqual([7, 7, undefined]);
+});
+
+withTools('llvm-mc-19')("in llvm-mc's line table", () => {
+  it('a function that has no lines gets none from the one before it', () => {
+    const path = folderWith({ 'k.s': KERNEL_AND_LIBRARY });
+    const flags = ['-triple=amdgcn-amd-amdhsa', '-mcpu=gfx900', '-filetype=obj'];
+    run('llvm-mc-19', ...flags, path('k.s'), '-o', path('k.o'));
+    expect(sourceLinesOf(load(readFileSync(path('k.o'))))).toEqual([7, 7, undefined]);
+  });
+});

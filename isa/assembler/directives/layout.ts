@@ -62,6 +62,8 @@ const symbolSize: Directive = (cursor, assembly) => {
   const symbol = parseSymbol(cursor, assembly);
   cursor.expect(',');
   const size = parseExpression(cursor);
+  // A function ends here, and the next may be a library's, with no lines of its own.
+  assembly.sourceLine = undefined;
   assembly.defer(() => {
     symbol.size = integerOf(size, 'a size', 0, MAX_PROGRAM_BYTES);
   });
