@@ -8,7 +8,7 @@ import { Machine } from './execute/machine.ts';
 import { type Allocation, startOf } from './execute/memory.ts';
 import type { Sink } from './execute/sink.ts';
 import { type LaunchRequest, planLaunch } from './plan.ts';
-import { ARGUMENTS, PACKET, QUEUE, segmentSize, writeSegment } from './segment.ts';
+import { ARGUMENTS, lacksHost, PACKET, QUEUE, segmentSize, writeSegment } from './segment.ts';
 import type { Device } from './timing/device.ts';
 import type { LaunchTiming } from './timing/launch-timing.ts';
 import { TimingModel } from './timing/model.ts';
@@ -111,6 +111,7 @@ export class Gpu {
       kernargAddress: segment.address + BigInt(ARGUMENTS),
       packetAddress: segment.address + BigInt(PACKET),
       queueAddress: segment.address + BigInt(QUEUE),
+      lacksHost: lacksHost(request, plan),
       dispatchId: this.launches++,
       startCycle: this.cycles,
       maxInstructions: this.options.maxInstructions,

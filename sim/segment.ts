@@ -22,6 +22,12 @@ function dimensions({ grid, block }: LaunchRequest): number {
   );
 }
 
+const HOST_POINTERS = ['hidden_hostcall_buffer', 'hidden_printf_buffer'];
+
+export function lacksHost({ hidden = {} }: LaunchRequest, { layout }: Plan): boolean {
+  return layout.hidden.some(({ kind }) => HOST_POINTERS.includes(kind) && !(kind in hidden));
+}
+
 /** Those not listed are zero. */
 function hiddenValues(
   request: LaunchRequest,

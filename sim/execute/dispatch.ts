@@ -72,6 +72,10 @@ export class KernelDispatch implements Dispatch, Running {
     machine.running = this;
   }
 
+  get lacksHost(): boolean {
+    return this.setup.lacksHost;
+  }
+
   get now(): number {
     return this.setup.startCycle + this.cycle;
   }

@@ -62,6 +62,8 @@ export interface Running {
   /** The registers that each wave really has. */
   readonly vgprs: number;
   readonly scratchBytesPerLane: number;
+  /** The kernel takes the pointers through which it calls its host, and they are null. */
+  readonly lacksHost: boolean;
   /** Cycles since the device started, for `s_memtime`. */
   readonly now: number;
   waveEnded(): void;

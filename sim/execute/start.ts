@@ -23,6 +23,7 @@ export interface LaunchSetup {
   readonly kernargAddress: bigint;
   readonly packetAddress: bigint;
   readonly queueAddress: bigint;
+  readonly lacksHost: boolean;
   readonly dispatchId: number;
   readonly presets: readonly RegisterPreset[];
   /** The device's cycle count when the launch starts. */

@@ -3,7 +3,7 @@ import { afterEach, describe, expect, it, vi } from 'vitest';
 import { compileSource, isSourceFile } from '../../bin/compiler/index.ts';
 import { disassemble } from '../../isa/disassemble.ts';
 import { fixture, fixturePath, hex, load } from '../assembler/support.ts';
-import { folderWith } from '../support/cli.ts';
+import { folderWith, wave64 } from '../support/cli.ts';
 import { findTool, withTools } from '../support/tools.ts';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -73,6 +73,17 @@ withTools('clang-19', 'hipcc')('with a compiler', () => {
     const program = await compile(path('k.cu'));
     expect(program.kernels.map(({ plainName }) => plainName)).toEqual(['twice<__half2>']);
     expect(disassemble(program).map(({ row }) => row.name)).toContain('v_pk_add_f16');
+  });
+
+  it.each([
+    ['k.hip', '__global__ void k(int* x) { assert(x[0] == 1); }', true],
+    ['k.cl', 'kernel void k(global int* x) { printf("%d", x[0]); }', true],
+    ['k.cl', 'kernel void k(global int* global* x) { x[0][1] = 1; }', false],
+  ])('says whether a null pointer may be for want of a host: %s, %s', async (name, text, says) => {
+    const path = project({ [name]: text });
+    const { status, stderr } = await wave64(['run', path(name), '--arg', 'x=u64:1']);
+    expect([status, stderr]).toEqual([1, expect.stringContaining('null or unset pointer')]);
+    expect(stderr.includes('needs a host')).toBe(says);
   });
 
   it('compiles again only when the source, a header or a flag changes', async () => {

@@ -53,6 +53,12 @@ function whereAbouts(memory: Memory, address: bigint): string {
   return `${nearest}: the access is at offset ${offset}, past its end.`;
 }
 
+/** printf, a failed assert and malloc all begin by reading through a pointer from the host. */
+function hostAdvice({ running }: Machine, address: bigint): string {
+  if (!running.lacksHost || address >> 32n !== 0n) return '';
+  return ' If this is printf, a failed assert or malloc, it needs a host: remove it, or run a whole HIP program with "wave64 exec".';
+}
+
 function describeAccess({ row }: Instruction, bytes: number): string {
   const verb = { load: 'read', store: 'wrote' }[row.meaning.kind as string] ?? 'updated';
   return `${verb} ${bytes} byte${bytes === 1 ? '' : 's'}`;
@@ -73,7 +79,7 @@ export function outsideBuffers(
     'out-of-bounds',
     instruction,
     wave,
-    `${what} ${whereAbouts(machine.memory, address)}`,
+    `${what} ${whereAbouts(machine.memory, address)}${hostAdvice(machine, address)}`,
     lane,
   );
 }
