@@ -35,7 +35,8 @@ async function dispatch(argv: string[], commands: Commands, terminal: Terminal):
     await (await import('./help.ts')).printHelp(name, command, terminal);
     return EXIT_OK;
   }
-  const invocation = parseCommandLine(name, command, rest);
+  const { warnings, ...invocation } = parseCommandLine(name, command, rest);
+  for (const warning of warnings) terminal.tell('warning', warning);
   await terminal.startLog((invocation.flags['log-level'] ?? 'silent') as LogLevel);
   terminal.log.debug({ command: name, words: invocation.words, flags: invocation.flags }, 'start');
   return await own.run({ ...invocation, terminal });

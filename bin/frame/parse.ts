@@ -90,8 +90,9 @@ export function parseCommandLine(
   name: string,
   { usage, options }: Pick<Command, 'usage' | 'options'>,
   argv: readonly string[],
-): { words: string[]; passed: string[]; flags: Flags<Options> } {
+): { words: string[]; passed: string[]; flags: Flags<Options>; warnings: string[] } {
   const problems: Diagnostic[] = [];
+  const warnings: string[] = [];
   const end = argv.includes('--') ? argv.indexOf('--') : argv.length;
   const sorted = sortWords(argv.slice(0, end), options, problems);
   const passed = argv.slice(end + 1);
@@ -104,8 +105,13 @@ export function parseCommandLine(
     if (option.type === 'boolean') return [flag, parsed[flag] !== undefined];
     const texts: string[] = [parsed[flag] ?? []].flat();
     const values = texts.map((text) => convert(flag, option, text.slice(1), problems));
+    if (!option.array && new Set(values).size > 1) {
+      warnings.push(
+        `--${flag} takes one value, so only the last is used: ${texts.at(-1)?.slice(1)}`,
+      );
+    }
     return [flag, option.array ? values : (values.at(-1) ?? option.default)];
   });
   if (problems.length > 0) throw new InputError(problems);
-  return { words, passed, flags: Object.fromEntries(flags) };
+  return { words, passed, flags: Object.fromEntries(flags), warnings };
 }

@@ -151,6 +151,7 @@ export function describeLaunch(flags: LaunchFlags): JsonDocument {
   });
   each('expect', (text, note) => {
     const [name, value] = splitSetting(text, 'y=y.npy or y=1,2,3');
+    if (name in expect) throw new InputError(`there are two expectations for ${name}`);
     const source = isPath(value) ? { file: value } : { values: toList(value) };
     expect[name] = { ...source, rtol: flags.rtol, atol: flags.atol };
     note(['expect', name]);

@@ -33,7 +33,9 @@ export async function prepareVariants(
   const { flags, axes } = variationOf(given);
   const recipes = recipesOf(await runner.findSubjects(words, flags, axes), flags, axes);
   if (recipes.length < 2) {
-    const hint = 'name two or more, a group such as fma, or a list as in --device vega64,mi50';
+    const hint = flags.kernel
+      ? 'to compare two kernels of one file, write a launch file for each'
+      : 'name two or more, a group such as fma, or a list as in --device vega64,mi50';
     throw new InputError({ message: `there is nothing to compare ${words[0]} with`, hint });
   }
   if (recipes.length > MOST_VARIANTS) {

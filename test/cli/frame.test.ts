@@ -47,6 +47,13 @@ describe('parsing', () => {
     expect(flags).toEqual({ json: true, size: 3, define: ['A=1', '"B"', '-x'], target: 'gfx803' });
   });
 
+  test('a value that a later one replaces gets a warning', () => {
+    const { flags, warnings } = parse('a --size 1K --size 2K -DA -DB');
+    expect(flags.size).toBe(2048);
+    expect(warnings).toEqual(['--size takes one value, so only the last is used: 2K']);
+    expect(parse('a --size 1K --size 1024').warnings).toEqual([]);
+  });
+
   test('what follows -- is passed on, or is words', () => {
     expect(parse('a -- --json').words).toEqual(['a', '--json']);
     const passing = { ...COMMAND, usage: '<program> [-- arg..]' };

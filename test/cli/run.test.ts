@@ -271,3 +271,11 @@ test('a step that has no line does not show its address as one', async () => {
   const { stdout } = await wave64('trace - --wave 0 --functional', { input: 's_nop 0\ns_nop 0' });
   expect(stdout).toMatch(/^ +1 +2 +all +s_nop 0\n +2 +all +s_endpgm$/m);
 });
+
+test.each([
+  ['run - --arg y=u32:1 --expect y=5 --expect y=0', /two expectations for y/],
+  ['compare - --kernel a --kernel b', /only the last is used: b.*a launch file for each/s],
+])('%s drops nothing in silence', async (line, message) => {
+  const { status, stderr } = await wave64(line, { input: 's_endpgm' });
+  expect([status, stderr]).toEqual([2, expect.stringMatching(message)]);
+});
