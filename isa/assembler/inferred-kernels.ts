@@ -57,7 +57,12 @@ function decodeSection(
   const { bytes } = section;
   const code: Instruction[] = [];
   const starts: number[] = [];
-  for (const { start, end } of codeRanges(bytes, tables)) {
+  const ranges = codeRanges(bytes, tables);
+  // Nothing but `s_nop 0` looks like padding, but is code if it was written as instructions.
+  if (ranges.length === 0 && assembly.start) {
+    ranges.push({ start: assembly.start.offset, end: bytes.length & ~3 });
+  }
+  for (const { start, end } of ranges) {
     for (let address = start; address < end && starts.length < MOST_DECODED; ) {
       const decoded = decode(bytes, address, assembly.target);
       starts.push(address);
