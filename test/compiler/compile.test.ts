@@ -78,7 +78,7 @@ withTools('clang-19', 'hipcc')('with a compiler', () => {
   it.each([
     ['k.hip', '__global__ void k(int* x) { assert(x[0] == 1); }', true],
     ['k.cl', 'kernel void k(global int* x) { printf("%d", x[0]); }', true],
-    ['k.cl', 'kernel void k(global int* global* x) { x[0][1] = 1; }', false],
+    ['k.cl', 'kernel void k(global ulong* x) { ((global int*)x[0])[1] = 1; }', false],
   ])('says whether a null pointer may be for want of a host: %s, %s', async (name, text, says) => {
     const path = project({ [name]: text });
     const { status, stderr } = await wave64(['run', path(name), '--arg', 'x=u64:1']);
