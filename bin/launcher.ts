@@ -16,6 +16,14 @@ function requireOrImport(name: string): unknown {
   return { then: loading.then.bind(loading) };
 }
 
+// The bundle asks for the working folder as it loads, before it can report anything.
+try {
+  process.cwd();
+} catch {
+  process.stderr.write('error: the working folder no longer exists\n');
+  process.exit(2);
+}
+
 const bundle = new URL('cli.js', import.meta.url);
 const cache = new URL('cli.cache', import.meta.url);
 const script = new Script(readFileSync(bundle, 'latin1'), {

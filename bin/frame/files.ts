@@ -6,6 +6,7 @@ import {
   mkdirSync,
   openSync,
   readFileSync,
+  readSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -15,8 +16,9 @@ import {
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../../isa/errors.ts';
 
-/** For files that are read whole: code, launch files and CSV. */
+/** For files that are read whole: code, launch files, CSV and pipes. */
 const LARGEST_WHOLE_FILE = 2 ** 28;
+const STREAM_CHUNK_BYTES = 2 ** 16;
 
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: 'there is no such file',
@@ -45,12 +47,35 @@ export function withFile<T>(verb: 'read' | 'write', path: string, action: () => 
 /** The files that the running command has read, which no flag may name as an output. */
 export const filesRead = new Set<string>();
 
+export function checkWholeSize(name: string, size: number): void {
+  if (size > LARGEST_WHOLE_FILE) {
+    throw new InputError(`cannot read ${name}: it is over ${LARGEST_WHOLE_FILE / 2 ** 20} MiB`);
+  }
+}
+
+/** A pipe or a device has no size to check beforehand, and may never end. */
+function readStream(path: string): Uint8Array {
+  const descriptor = openSync(path, 'r');
+  const chunk = Buffer.alloc(STREAM_CHUNK_BYTES);
+  const chunks: Buffer[] = [];
+  try {
+    for (let size = 0; ; ) {
+      const length = readSync(descriptor, chunk);
+      if (length === 0) return Buffer.concat(chunks);
+      size += length;
+      checkWholeSize(path, size);
+      chunks.push(Buffer.from(chunk.subarray(0, length)));
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 export function readBytes(path: string): Uint8Array {
   return withFile('read', path, () => {
     const status = statSync(path);
-    if (status.size > LARGEST_WHOLE_FILE) {
-      throw new InputError(`cannot read ${path}: it is over ${LARGEST_WHOLE_FILE / 2 ** 20} MiB`);
-    }
+    if (!status.isFile()) return readStream(path);
+    checkWholeSize(path, status.size);
     filesRead.add(path);
     return readFileSync(path);
   });

@@ -1,4 +1,5 @@
 import { EXIT_BAD_INPUT } from '../commands/command.ts';
+import { checkWholeSize } from './files.ts';
 import type { Stream, Streams } from './terminal.ts';
 
 function wantsColour(isTerminal: boolean): boolean {
@@ -26,7 +27,12 @@ function streamOf(stream: NodeJS.WriteStream): Stream {
 
 async function readStandardInput(): Promise<Uint8Array> {
   const chunks: Buffer[] = [];
-  for await (const chunk of process.stdin) chunks.push(chunk);
+  let size = 0;
+  for await (const chunk of process.stdin) {
+    size += chunk.length;
+    checkWholeSize('standard input', size);
+    chunks.push(chunk);
+  }
   return Buffer.concat(chunks);
 }
 

@@ -36,6 +36,16 @@ describe('the built program', () => {
     expect([status, stderr]).toEqual([0, []]);
   });
 
+  test.each([
+    ['"$0" "$1" run /dev/zero', 'cannot read /dev/zero: it is over 256 MiB'],
+    ['"$0" "$1" run - < /dev/zero', 'cannot read standard input: it is over 256 MiB'],
+    ['rmdir "$PWD" && "$0" "$1" run half-scale', 'the working folder no longer exists'],
+  ])('%s is refused', (script, message) => {
+    const words = ['-c', script, process.execPath, resolve(PROGRAM)];
+    const { status, stderr } = spawnSync('sh', words, { cwd: folderWith()(), encoding: 'utf8' });
+    expect([status, stderr]).toEqual([2, `error: ${message}\n`]);
+  });
+
   test('NO_COLOR wins', () => {
     expect(run(['--help'], { FORCE_COLOR: '1' }).stdout).toContain('\x1b[');
     expect(run(['--help'], { FORCE_COLOR: '1', NO_COLOR: '1' }).stdout).not.toContain('\x1b');
