@@ -9,7 +9,7 @@ import { decodeText } from '../../isa/syntax/text.ts';
 import { numericDefines } from '../../sim/launch/defines.ts';
 import { isSourceFile } from '../compiler/index.ts';
 import { checkOutputPaths } from '../export/output-files.ts';
-import { CODE_OPTIONS, include, parseDefines } from '../frame/code.ts';
+import { CODE_OPTIONS, include, parseDefines, tellOfOtherTarget } from '../frame/code.ts';
 import { writeAtomically } from '../frame/files.ts';
 import { TARGET_OPTION } from '../frame/options.ts';
 import type { Input } from '../frame/terminal.ts';
@@ -65,6 +65,7 @@ export default defineCommand({
     const options = { name: input.name, target: flags.target, defines, include };
     if (flags.output !== undefined || !flags.hex) {
       const object = assemble(text, options);
+      if (!flags.hex) tellOfOtherTarget(flags.target, object.target, terminal);
       for (const warning of object.warnings ?? []) terminal.tell('warning', warning);
       if (flags.output === undefined) terminal.print(summary(object));
       else {
@@ -73,9 +74,9 @@ export default defineCommand({
       }
     }
     if (flags.hex) {
-      terminal.print(
-        assembleInstructions(text, options).map((bytes) => Buffer.from(bytes).toString('hex')),
-      );
+      const { target, instructions } = assembleInstructions(text, options);
+      tellOfOtherTarget(flags.target, target, terminal);
+      terminal.print(instructions.map((bytes) => Buffer.from(bytes).toString('hex')));
     }
     return EXIT_OK;
   },

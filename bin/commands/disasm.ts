@@ -6,10 +6,11 @@ import { listing } from '../../isa/listing.ts';
 import { findKernel } from '../../isa/load.ts';
 import { decodeText } from '../../isa/syntax/text.ts';
 import { DEFAULT_TARGET, type Target } from '../../isa/targets.ts';
-import { CODE_OPTIONS, codeSettings, loadCode } from '../frame/code.ts';
+import { CODE_OPTIONS, codeSettings, loadCode, tellOfOtherTarget } from '../frame/code.ts';
 import { TARGET_OPTION } from '../frame/options.ts';
 import type { Input } from '../frame/terminal.ts';
 import { printable } from '../frame/text.ts';
+import { givenFlags } from '../run/options.ts';
 import { defineCommand, EXIT_OK } from './command.ts';
 
 const MOST_PROBLEMS = 100;
@@ -67,10 +68,13 @@ export default defineCommand({
     if (flags.hex) {
       if (kernel !== undefined)
         throw new InputError('--kernel does not go with --hex, which has no kernels');
+      const [idle] = givenFlags(CODE_OPTIONS, flags);
+      if (idle) throw new InputError(`${idle} does not go with --hex, which has no source`);
       terminal.print(disassembleHex(await terminal.read(path), target ?? DEFAULT_TARGET));
       return EXIT_OK;
     }
     const program = await loadCode(path, { ...codeSettings(flags), target }, terminal);
+    tellOfOtherTarget(target, program.target, terminal);
     const chosen =
       kernel === undefined ? undefined : reachable(program, findKernel(program, kernel));
 

@@ -88,6 +88,16 @@ export function programFrom({ name, bytes }: Input, settings: CodeSettings): Pro
   return loadProgram(bytes, { name, target, defines: numericDefines(defines), include });
 }
 
+/** `--target` is for code that names none, so it can lose to the code's own. */
+export function tellOfOtherTarget(
+  asked: Target | undefined,
+  found: Target,
+  terminal: Terminal,
+): void {
+  if (asked === undefined || asked === found) return;
+  terminal.tell('warning', `--target ${asked} is not used, since the code says it is for ${found}`);
+}
+
 /** Any of those, or HIP or OpenCL source; `-` is standard input. */
 export async function loadCode(
   path: string,

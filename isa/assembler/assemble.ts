@@ -4,6 +4,7 @@ import type { CodeObject } from '../object/model.ts';
 import { withSupportRoutines } from '../object/support-routines.ts';
 import { linkObject } from '../object/to-program.ts';
 import { normaliseText } from '../syntax/text.ts';
+import type { Target } from '../targets.ts';
 import { type AssembleOptions, Assembly } from './assembly.ts';
 import { defineTargetSymbols } from './directives/target.ts';
 import { type Reference, resolveFixups } from './fixups.ts';
@@ -78,13 +79,17 @@ export function assemble(content: string, options: AssembleOptions): CodeObject 
 }
 
 /** The linked bytes of each instruction that the text spells, in memory order. Nothing is added. */
-export function assembleInstructions(content: string, options: AssembleOptions): Uint8Array[] {
+export function assembleInstructions(
+  content: string,
+  options: AssembleOptions,
+): { target: Target; instructions: Uint8Array[] } {
   const { assembly, references } = read(content, options);
   const { image, addresses } = linkObject(withSupportRoutines(toObject(assembly, references)));
   const loaded = assembly.sections.all.filter(({ kind }) => kind !== 'discarded');
-  return loaded.flatMap(({ instructions }, index) =>
-    instructions.map(({ start, end }) =>
+  const instructions = loaded.flatMap((section, index) =>
+    section.instructions.map(({ start, end }) =>
       image.subarray(addresses[index] + start, addresses[index] + end),
     ),
   );
+  return { target: assembly.target, instructions };
 }

@@ -10,7 +10,7 @@ export const hex = (bytes) => Buffer.from(bytes).toString('hex');
 
 /** Each instruction's bytes, in hex. */
 export function encodings(text, options = {}) {
-  return assembleInstructions(text, { name: 'test.s', ...options }).map(hex);
+  return assembleInstructions(text, { name: 'test.s', ...options }).instructions.map(hex);
 }
 
 export function errorsOf(content, options = {}) {

@@ -132,3 +132,17 @@ describe('isa', () => {
     expect((await wave64('isa v_ad_f32')).stderr).toContain('did you mean v_add_f32?');
   });
 });
+
+it.each(['asm -', 'asm - --hex', 'disasm -'])('%s says when --target is not used', async (line) => {
+  const input = '.amdgcn_target "amdgcn-amd-amdhsa--gfx906"\ns_endpgm';
+  expect(await wave64(`${line} --target gfx803`, { input })).toMatchObject({
+    status: 0,
+    stderr: 'warning: --target gfx803 is not used, since the code says it is for gfx906\n',
+  });
+  expect((await wave64(`${line} --target gfx906`, { input })).stderr).toBe('');
+});
+
+it('disasm --hex refuses the flags of source code', async () => {
+  const { status, stderr } = await wave64('disasm - --hex -O2', { input: '000081bf' });
+  expect([status, stderr]).toEqual([2, expect.stringContaining('--optimise does not go with')]);
+});
