@@ -105,11 +105,11 @@ function markBudget(budget: Budget, id: string, success?: Success): Item {
   const broken = budget.rule?.(launch);
   const over = launch.cycles > budget.cycles;
   const summary = `${whole(launch.cycles)} cycles, ${over ? 'over' : 'within'} ${allowed}`;
-  if (broken) return itemOf({ ...about, summary: `${summary}; ${broken}` }, [], false);
   const hint = over ? hintFor(launch, budget.clues) : undefined;
   return itemOf(
-    { ...about, summary },
+    { ...about, summary: broken ? `${summary}; ${broken}` : summary },
     hint ? [{ ...hint, file: hint.line ? code : undefined }] : [],
+    !over && !broken,
   );
 }
 

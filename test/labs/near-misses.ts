@@ -42,6 +42,26 @@ const PLAIN_HALVES = `
     v_fma_f16 v4, v4, v1, s[k] op_sel:[0,0,1,0]
     v_fma_f16 v5, v5, v1, s[k] op_sel:[0,1,1,0]
     .set k`;
+/** Eight values of k a pass, which is within the cycles of the budget for LDS. */
+const WIDEST_LOADS = `
+  .irp n, 0, 1, 2, 3
+    global_load_dwordx4 v[32 + 4 * \\n:35 + 4 * \\n], v2, s[4:5] offset:ROW * \\n
+  .endr
+  .irp k, 0, 1, 2, 3, 4, 5, 6, 7
+    global_load_dwordx2 v[48 + 2 * \\k:49 + 2 * \\k], v3, s[6:7] offset:ROW * \\k
+  .endr
+    v_add_u32 v2, 16, v2
+    v_add_u32 v3, 8 * ROW, v3
+  .irp k, 0, 1, 2, 3, 4, 5, 6, 7
+    s_waitcnt vmcnt(7 - \\k)
+    .irp pair, 0, 1, 2, 3, 4, 5, 6, 7
+      .set sum, SUMS + 2 * \\pair
+      .set left, 32 + 4 * (\\pair / 2) + \\k / 2
+      .set right, 48 + 2 * \\k + \\pair % 2
+      v_pk_fma_f16 v[sum], v[left], v[right], v[sum] op_sel:[\\k % 2,0,0] op_sel_hi:[\\k % 2,1,1]
+    .endr
+  .endr
+    s_add_u32 s10, s10, 8`;
 
 export const NEAR_MISSES: readonly NearMiss[] = [
   {
@@ -204,9 +224,12 @@ export const NEAR_MISSES: readonly NearMiss[] = [
   {
     lab: 'matmul',
     file: 'matmul.s',
-    idea: 'packed, without LDS',
+    idea: 'packed, with the widest loads and no LDS',
     from: 'model',
-    edits: [['THROUGH_LDS, 1', 'THROUGH_LDS, 0']],
+    edits: [
+      ['THROUGH_LDS, 1', 'THROUGH_LDS, 0'],
+      [/(?<=\.else\ntile:).*s10, s10, 4/s, WIDEST_LOADS],
+    ],
     misses: ['matmul.budget2', 'matmul.budget3'],
   },
   {

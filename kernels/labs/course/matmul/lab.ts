@@ -1,4 +1,4 @@
-import type { Case, Lab } from '../../format.ts';
+import type { Case, Lab, TimedLaunch } from '../../format.ts';
 import type { Random } from '../../random.ts';
 import { zeros } from '../lists.ts';
 import handout from './handout.md?raw';
@@ -28,6 +28,11 @@ function productCase(rows: number, random: Random): Case {
   };
 }
 
+/** Wider global loads alone can reach the same cycles. */
+function reusesLds({ traffic }: TimedLaunch): string | undefined {
+  return traffic.ldsBytes > traffic.loadedBytes ? undefined : 'most operands must come from LDS';
+}
+
 export default {
   format: 1,
   name: 'matmul',
@@ -50,6 +55,7 @@ export default {
           cycles: 56_000,
           marks: 5,
           clues: ['roofline', 'banks', 'waits'],
+          rule: reusesLds,
         },
         {
           title: 'Packed',
