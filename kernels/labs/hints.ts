@@ -137,7 +137,7 @@ const idle: Detective = ({ counters, stalls, waveCycles }) => {
   if (counters.VALUBusy > 90) return undefined;
   return {
     message: `the vector units idled for ${percent(1 - counters.VALUBusy / 100)} of the cycles, though waves spent ${percent(stalls.arbitration / waveCycles)} of their time ready and passed over`,
-    hint: 'waves that all wait at the same time hide nothing for each other',
+    hint: 'a wave with long waits ahead should go first, while others have work to fill them',
   };
 };
 

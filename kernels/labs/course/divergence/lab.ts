@@ -107,7 +107,7 @@ export default {
       name: 'why',
       marks: 2,
       ask: () => ({
-        text: 'Adding s_cbranch_execz around both sides of the starter parity.s gains nothing. Why?',
+        text: 'Adding s_cbranch_execz around both sides of the starter parity.s gains almost nothing. Why?',
         choices: [
           'Every wave has both odd and even elements, so EXEC is never zero.',
           'A taken branch costs as much as the 72 instructions that it skips.',

@@ -79,7 +79,7 @@ export default {
       marks: 1,
       hip: true,
       cases: (random) => [16, 1].map((blocks) => trailCase(blocks, random)),
-      budgets: [{ title: 'Eight blocks a CU', cycles: 44_000, marks: 5, clues: ['occupancy'] }],
+      budgets: [{ title: 'More blocks a CU', cycles: 44_000, marks: 5, clues: ['occupancy'] }],
     },
   ],
   questions: [
