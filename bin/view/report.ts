@@ -75,7 +75,7 @@ export function viewVerdict(expectation: ExpectationResult, { chalk }: Style): s
   const { passed, wrong, count, largestError } = expectation;
   if (!passed) return chalk.red(`✗ ${whole(wrong)} of ${whole(count)} wrong`);
   return chalk.green(
-    largestError === 0 ? '✓ as expected' : `✓ within ${largestError.toPrecision(2)}`,
+    largestError === 0 ? '✓ as expected' : `✓ within ${Number(largestError.toPrecision(2))}`,
   );
 }
 

@@ -30,11 +30,14 @@ export class Reporter {
     const { program, kernel } = this.dispatch;
     const location = locate(program, at);
     const second = other && locate(program, other);
+    const message = `At ${describeLocation(location)}, ${describeWave(wave, lane)} ${what(second ? describeLocation(second) : '')}`;
+    // The copies that a macro or a repetition makes of one line would all say the same.
+    if (this.findings.some((earlier) => earlier.message === message)) return;
     this.findings.push({
       kind,
       kernel: kernel.name,
       ...location,
-      message: `At ${describeLocation(location)}, ${describeWave(wave, lane)} ${what(second ? describeLocation(second) : '')}`,
+      message,
       wave: wave.id,
       lane,
       other: second && { line: second.line, pc: second.pc, text: second.text },

@@ -279,3 +279,10 @@ test.each([
   const { status, stderr } = await wave64(line, { input: 's_endpgm' });
   expect([status, stderr]).toEqual([2, expect.stringMatching(message)]);
 });
+
+test('a mistake in a repeated line is told once', async () => {
+  const source = '.rept 3\nv_mov_b32 v1, v0\nv_mov_b32_dpp v2, v1 row_shr:1\n.endr';
+  const path = folderWith({ 'repeated.s': source })('repeated.s');
+  const { stdout } = await wave64(['run', path, '--check', '--json']);
+  expect(JSON.parse(stdout).findings).toMatchObject([{ kind: 'hazard', line: 3 }]);
+});
