@@ -7,9 +7,11 @@ import { parseChoice } from './words.ts';
 
 type WaitCounter = 'vmcnt' | 'expcnt' | 'lgkmcnt';
 
-function counterFields(target: Target): Record<WaitCounter, Field> {
-  const vmcnt = [...bits(0, 4), ...(isGfx9(target) ? bits(14, 2) : [])];
-  return { vmcnt, expcnt: bits(4, 3), lgkmcnt: bits(8, 4) };
+const GFX8_COUNTERS = { vmcnt: bits(0, 4), expcnt: bits(4, 3), lgkmcnt: bits(8, 4) };
+const GFX9_COUNTERS = { ...GFX8_COUNTERS, vmcnt: [...GFX8_COUNTERS.vmcnt, ...bits(14, 2)] };
+
+function counterFields(target: Target): Readonly<Record<WaitCounter, Field>> {
+  return isGfx9(target) ? GFX9_COUNTERS : GFX8_COUNTERS;
 }
 
 const largest = (field: Field): number => 2 ** field.length - 1;
