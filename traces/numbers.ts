@@ -1,8 +1,7 @@
 // Figures as people read them. Nothing here uses Intl, which is slow to start.
+import { whole } from '../isa/counts.ts';
 
-export function whole(value: number): string {
-  return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ',');
-}
+export { counted, whole } from '../isa/counts.ts';
 
 /** Three significant digits, or all the whole ones. */
 export function rounded(value: number): string {
@@ -37,8 +36,4 @@ export function flops(gflops: number): string {
 export function percent(share: number): string {
   if (share > 0 && share < 0.005) return '<1%';
   return `${share < 1 ? Math.min(99, Math.round(100 * share)) : Math.round(100 * share)}%`;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${whole(count)} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -1,4 +1,5 @@
 // How many waves of a kernel a compute unit holds, what limits that, and what would raise it.
+import { counted } from '../../isa/counts.ts';
 import { type Device, SIMDS_PER_CU } from './device.ts';
 
 /** What one workgroup takes. */
@@ -77,9 +78,6 @@ function groupLimits(device: Device, needs: GroupNeeds): Occupancy['limits'] {
 function fullestSimd(groups: number, needs: GroupNeeds): number {
   return Math.ceil((groups * needs.wavesPerGroup) / SIMDS_PER_CU);
 }
-
-const counted = (count: number, noun: string): string =>
-  `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`;
 
 function nextStep(device: Device, needs: GroupNeeds, groups: number): NextStep | undefined {
   const waves = fullestSimd(groups, needs);
