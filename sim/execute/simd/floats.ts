@@ -2,8 +2,8 @@
 import { flushesInputs, flushesOutputs } from '../../../isa/mode.ts';
 import { isConstant, op, rarely, select, shift, shuffle, type Vector, vector } from './vector.ts';
 
-const SIGN = 0x80000000;
-const EXPONENT = 0x7f800000;
+export const SIGN = 0x80000000;
+export const EXPONENT = 0x7f800000;
 const QUIET = 0x400000;
 const DEFAULT_NAN = 0xffc00000;
 const powerOfTwo = (exponent: number): number => (127 + exponent) << 23;
@@ -70,9 +70,10 @@ function fma32(a: Vector, b: Vector, c: Vector): Vector {
   return rarely(op('or', op('equal', dropped, SIGN), tiny), careful, quick);
 }
 
-function rsq32(x: Vector): Vector {
+/** Of four singles, as two vectors of doubles. */
+export function reciprocalRoots(x: Vector): Vector[] {
   const [one] = promote(vector(powerOfTwo(0)));
-  return demote(promote(x).map((pair) => op('f64Div', one, op('f64Sqrt', pair))));
+  return promote(x).map((pair) => op('f64Div', one, op('f64Sqrt', pair)));
 }
 
 type Operation = (...sources: Vector[]) => Vector;
@@ -191,7 +192,7 @@ const LOWERINGS: Record<string, FloatLowering> = {
     ]),
   ),
   'fma.f32': single(fma32),
-  'rsq.f32': single(rsq32),
+  'rsq.f32': single((x) => demote(reciprocalRoots(x))),
   'fma.f16': { from: 'f16', to: 'f16', lower: fma16 },
   'f16.to.f32': {
     from: 'f16',

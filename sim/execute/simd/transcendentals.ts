@@ -3,11 +3,21 @@
 import { numberToSingle } from '../../../isa/lanes/floats.ts';
 import { flushesInputs, flushesOutputs } from '../../../isa/mode.ts';
 import { type DoubleResult, doubleConstant, join } from './doubles.ts';
-import { demote, flush, isNotANumber, magnitude, promote, roundToHalf, widen } from './floats.ts';
+import {
+  demote,
+  EXPONENT,
+  flush,
+  isNotANumber,
+  magnitude,
+  promote,
+  reciprocalRoots,
+  roundToHalf,
+  SIGN,
+  widen,
+} from './floats.ts';
 import { op, select, shift, type Vector, vector } from './vector.ts';
 
-const SIGN = 0x80000000;
-const INFINITY = 0x7f800000;
+const INFINITY = EXPONENT;
 const SMALLEST_NORMAL = 0x800000;
 /** Of a series below, relative to its sum. The worst, exp2's, is under 2^-46. */
 const LARGEST_ERROR = 2 ** -42;
@@ -81,7 +91,7 @@ const cos: Approximation = (x) => ({
 });
 
 const rsq: Approximation = (x) => ({
-  doubles: promote(x).map((pair) => op('f64Div', doubleConstant(1), op('f64Sqrt', pair))),
+  doubles: reciprocalRoots(x),
   outside: notPositiveNormal(x),
 });
 
